@@ -1,0 +1,25 @@
+"""Reads lists such as "hours=3, program=B"."""
+
+import re
+from collections.abc import Sequence
+
+from engine.errors import Refusal, pick
+
+
+def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
+    """Return each named column's value. Names and values may hold commas and "=" themselves."""
+    names = "|".join(re.escape(name) for name in sorted(columns, key=len, reverse=True))
+    before, *pieces = re.split(rf"(?:^|,)\s*({names})\s*=", text, flags=re.IGNORECASE)
+    if before.strip():
+        if "=" in before:
+            pick("column", before.split("=")[0], columns)
+        raise Refusal(f"Write each value as column=value, such as {columns[0]}=1.")
+    values: dict[str, str] = {}
+    for typed, value in zip(pieces[::2], pieces[1::2], strict=True):
+        name = pick("column", typed, columns)
+        if name in values:
+            raise Refusal(f"{name} is given twice. Give each column one value.")
+        if unknown := re.search(r",([^,=]*[^,=<> ]\s*)=", value):
+            pick("column", unknown[1], columns)
+        values[name] = value.strip().removesuffix(",")
+    return values

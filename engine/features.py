@@ -1,0 +1,103 @@
+"""From terms to the columns of the design matrix X."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array, Indices
+from engine.errors import Refusal, pick
+from engine.table import Column, Table
+from engine.terms import MAX_TERMS, Factor, Term, too_many_terms
+
+INTERCEPT = "Intercept"
+
+
+@dataclass(frozen=True)
+class Part:
+    """A column raised to a power, or a dummy: 1 where the column is at `level`, else 0."""
+
+    column: str
+    name: str
+    power: int = 1
+    level: float | None = None
+
+    def evaluate(self, values: Array) -> Array:
+        if self.level is not None:
+            return np.where(values == self.level, 1.0, 0.0)
+        return values if self.power == 1 else values**self.power
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One column of X, the product of its parts. A categorical term gives one per dummy."""
+
+    name: str
+    parts: tuple[Part, ...]
+
+
+def find_levels(
+    table: Table, rows: Indices, terms: Iterable[Term], references: Mapping[str, str]
+) -> dict[str, dict[str, float]]:
+    """Return each categorical column's labels and values in these rows, the reference first."""
+    levels: dict[str, dict[str, float]] = {}
+    for factor in itertools.chain(*terms):
+        column = table[factor.column]
+        if column.name in levels or not (factor.categorical or column.is_text):
+            continue
+        values = np.unique(column.values[rows])
+        if len(values) > MAX_TERMS + 1:
+            raise too_many_terms(f" {column.name} has {len(values):,} levels, and each needs one.")
+        found = {column.label(value): value for value in values.tolist()}
+        if column.name in references:
+            first = pick(f"level of {column.name} called", references[column.name], found)
+            found = {first: found[first]} | found
+        levels[column.name] = found
+    return levels
+
+
+def expand(
+    table: Table, terms: Iterable[Term], levels: Mapping[str, Mapping[str, float]]
+) -> tuple[Feature, ...]:
+    """Give each term its columns of X, with a dummy for every level but the reference."""
+    features: dict[str, Feature] = {}
+    seen: set[frozenset[Part]] = set()
+    for term in terms:
+        choices = [_parts(factor, table[factor.column], levels) for factor in term]
+        if len(features) + math.prod(map(len, choices)) > MAX_TERMS:
+            raise too_many_terms(" Each level of a category counts, apart from the first.")
+        for parts in itertools.product(*choices):
+            if frozenset(parts) in seen:
+                continue
+            seen.add(frozenset(parts))
+            name = ":".join(part.name for part in parts)
+            while name == INTERCEPT or name in features:  # a file's column may be called x^2
+                name += "′"
+            features[name] = Feature(name, parts)
+    return tuple(features.values())
+
+
+def _parts(factor: Factor, column: Column, levels: Mapping[str, Mapping[str, float]]) -> list[Part]:
+    if not (factor.categorical or column.is_text):
+        return [Part(column.name, str(factor), factor.power)]
+    if factor.power != 1:
+        raise Refusal(f"{column.name} holds categories, which have no powers. Use it as it is.")
+    every = list(levels[column.name].items())
+    # A lone level keeps its dummy, so that the fit can name it as a constant.
+    return [
+        Part(column.name, f"{column.name}[{label}]", level=value)
+        for label, value in every[1:] or every
+    ]
+
+
+def design_matrix(features: Sequence[Feature], columns: Mapping[str, Array]) -> Array:
+    """Return X, (n, m + 1), in the data's own units."""
+    rows = len(next(iter(columns.values())))
+    design = np.ones((rows, len(features) + 1), order="F")  # each column in one piece is faster
+    with np.errstate(over="ignore", invalid="ignore"):  # callers refuse what is not finite
+        for index, feature in enumerate(features, start=1):
+            for part in feature.parts:
+                design[:, index] *= part.evaluate(columns[part.column])
+    return design

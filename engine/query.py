@@ -1,0 +1,69 @@
+"""Asking a model about one new point: forwards from values, or backwards from a probability."""
+
+import math
+
+from engine.assignments import parse_assignments
+from engine.dataset import LARGEST_VALUE, Dataset, Point
+from engine.errors import Refusal, listed, pick
+from engine.model import logit
+from engine.session import Session
+
+
+def read_point(data: Dataset, text: str) -> Point:
+    """Read "hours=3, program=B". A model of one column also takes the bare value."""
+    if len(data.columns) == 1 and "=" not in text:
+        text = f"{data.columns[0]}={text}"
+    typed = parse_assignments(text, data.table.names)
+    if unused := [name for name in typed if name not in data.columns]:
+        raise Refusal(f"The model does not use {listed(unused)}. It uses {listed(data.columns)}.")
+    if missing := [name for name in data.columns if name not in typed]:
+        raise Refusal(f"Give a value for {listed(missing)} too, as in {example_values(data)}")
+    point = tuple((name, _value(data, name, typed[name])) for name in data.columns)
+    if not abs(data.design_of(point)).max() < LARGEST_VALUE:
+        raise Refusal("Those values are too large to compute with. Stay nearer to the data.")
+    return point
+
+
+def _value(data: Dataset, name: str, text: str) -> float:
+    if name in data.levels:
+        return data.levels[name][pick(f"level of {name} called", text, data.levels[name])]
+    try:
+        if math.isfinite(value := float(text.replace("−", "-"))):
+            return value
+    except ValueError:
+        pass
+    raise Refusal(f"{name} needs a number such as 2.5, not “{text[:50]}”.")
+
+
+def example_values(data: Dataset, most: int = 6) -> str:
+    """Write the first training row the way that `read_point` reads it."""
+    columns = [data.table[name] for name in data.columns[:most]]
+    cells = ", ".join(f"{c.name}={c.label(c.values[data.train.rows[0]])}" for c in columns)
+    return cells + (", …" if len(data.columns) > most else "")
+
+
+def solve_for(session: Session, probability: float) -> Point:
+    """Return the x at which p is `probability`: x = (logit(p) - b) / w."""
+    data = session.data
+    data.require_two_classes("Solving for a probability")
+    if data.names[1:] != data.columns[:1]:
+        raise Refusal(
+            "Solving for a probability needs a model with one plain numeric term, "
+            "such as /dataset hours. Here, give values instead."
+        )
+    if probability in (0, 1):
+        raise Refusal("The curve never quite reaches 0 or 1. Choose a probability between them.")
+    bias, slope = session.coefficients.tolist()
+    if abs(slope) < 1 / LARGEST_VALUE:
+        raise Refusal("The weight is 0, so p is the same everywhere. Run /train or /fit first.")
+    return ((data.columns[0], (logit(probability) - bias) / slope),)
+
+
+def outside_range(data: Dataset, point: Point) -> list[tuple[str, float, float]]:
+    """Return (column, lowest, highest) wherever the point lies beyond the training rows."""
+    beyond = []
+    for name, value in point:
+        seen = data.table[name].values[data.train.rows]
+        if name not in data.levels and not seen.min() <= value <= seen.max():
+            beyond.append((name, float(seen.min()), float(seen.max())))
+    return beyond

@@ -1,0 +1,44 @@
+"""Z-scores, and the same model's weights on either scale."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Turns each column of X into (x - centre) / spread. The column of ones stays as it is."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def none(cls, columns: int) -> "Scaling":
+        return cls(np.zeros(columns), np.ones(columns))
+
+    @classmethod
+    def z_scores(cls, design: Array) -> "Scaling":
+        """Use each column's mean and population standard deviation."""
+        centre, spread = design.mean(axis=0), design.std(axis=0)
+        # The mean of equal numbers can be a hair off, and z-scores would magnify that.
+        constant = (design.min(axis=0) == design.max(axis=0)) | (spread == 0)
+        centre[constant], spread[constant] = design[0, constant], 1.0
+        centre[0] = 0.0
+        return cls(centre, spread)
+
+    def apply(self, design: Array) -> Array:
+        return (design - self.centre) / self.spread
+
+    def to_data_units(self, weights: Array) -> Array:
+        """Return the weights that give the same scores on the unscaled columns."""
+        slopes = (weights.T / self.spread).T
+        slopes[0] -= self.centre @ slopes
+        return slopes
+
+    def from_data_units(self, weights: Array) -> Array:
+        """Undo `to_data_units`."""
+        scaled = (weights.T * self.spread).T
+        scaled[0] += self.centre @ weights
+        return scaled

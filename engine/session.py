@@ -1,0 +1,131 @@
+"""A session is one model at one moment. It never changes: each method returns a new one."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine import catalogue
+from engine.arrays import Array
+from engine.dataset import Dataset, Point, Split
+from engine.errors import Refusal
+from engine.exact.result import Fit
+from engine.metrics import Metrics
+from engine.model import log_loss
+from engine.recipe import Recipe
+from engine.training import Checkpoint, descend, descend_in_batches, epochs_to_keep
+
+STARTING_WEIGHTS = (0.9, -0.5, 1.5)  # b, w1, w2: a boundary through the blue cloud's centre
+MOST_WEIGHTS_RECORDED = 12
+MAX_TRAINING_STEPS = 200_000
+MAX_TRAINING_WORK = 4_000_000_000  # epochs × rows × weights
+
+
+@dataclass(frozen=True, eq=False)
+class Session:
+    """The data, the weights and the settings."""
+
+    data: Dataset
+    weights: Array  # on the scale that training uses, the bias first
+    learning_rate: float = 0.5
+    threshold: float = 0.5
+    surface: bool = False
+    query: Point = ()
+    run: tuple[Checkpoint, ...] = ()  # from epoch 0 to now; empty until trained
+    fit: Fit | None = None  # set only while the weights are the exact fit's
+
+    @classmethod
+    def new(cls) -> "Session":
+        return cls(catalogue.load(Recipe()), np.array(STARTING_WEIGHTS))
+
+    @property
+    def epoch(self) -> int:
+        return self.run[-1].epoch if self.run else 0
+
+    @property
+    def coefficients(self) -> Array:
+        """The weights in the data's own units."""
+        return self.data.scaling.to_data_units(self.weights)
+
+    @property
+    def standardized_coefficients(self) -> Array:
+        """The weights on z-scores."""
+        if self.data.recipe.standardize:
+            return self.weights
+        return self.data.z_scores.from_data_units(self.weights)
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        """How the model does on the rows that it learns from."""
+        return self._judge(self.data.train)
+
+    @cached_property
+    def test_metrics(self) -> Metrics | None:
+        """How the model does on the held-out rows."""
+        return self._judge(self.data.test) if self.data.test else None
+
+    def _judge(self, split: Split) -> Metrics:
+        return Metrics(split.design @ self.weights, split.labels, self.threshold)
+
+    def scores_at(self, point: Point) -> Array:
+        """Return z at one point, as an array of one row."""
+        return self.data.design_of(point) @ self.weights
+
+    def with_weights(self, weights: Array, fit: Fit | None = None) -> "Session":
+        """Start a new run from these weights."""
+        return replace(self, weights=weights, run=(), fit=fit)
+
+    def with_data(self, data: Dataset, keep_weights: bool = True) -> "Session":
+        """Start a new run on other data or terms. A term that is new starts at weight 0."""
+        weights = data.zero_weights()
+        if keep_weights and data.classes == self.data.classes:
+            rescaled = data.recipe.standardize != self.data.recipe.standardize
+            source = self.coefficients if rescaled else self.weights
+            old = dict(zip(self.data.names, source, strict=True))
+            if old.keys() & data.names[1:]:
+                for index, name in enumerate(data.names):
+                    weights[index] = old.get(name, 0.0)
+            if rescaled:
+                weights = data.scaling.from_data_units(weights)
+        same_place = keep_weights and data.columns == self.data.columns
+        query = self.query if same_place else ()
+        return replace(self, data=data, weights=weights, query=query, run=(), fit=None)
+
+    def descent(self, epochs: int, batch: int | None = None) -> Array:
+        """Return the path of the weights over the next epochs, starting from where they are."""
+        train, rate = self.data.train, self.learning_rate
+        rows = len(train.labels)
+        batches = math.ceil(rows / (batch or rows))
+        most = min(MAX_TRAINING_STEPS // batches, MAX_TRAINING_WORK // (rows * self.weights.size))
+        if epochs > most:
+            fewer = f"Train at most {most} epochs at a time, or use" if most else "Use"
+            larger = "a larger batch" if batches > 1 else "/fit"
+            raise Refusal(f"That would take too long on {rows:,} rows. {fewer} {larger}.")
+        if batch is None or batches == 1:
+            return descend(train.design, train.labels, self.weights, rate, epochs)
+        numbers, seed = range(self.epoch, self.epoch + epochs), self.data.recipe.seed
+        return descend_in_batches(
+            train.design, train.labels, self.weights, rate, numbers, batch, seed
+        )
+
+    def trained(self, epochs: int, batch: int | None = None) -> "Session":
+        """Carry on the run for more epochs."""
+        return self.along(self.descent(epochs, batch))
+
+    def along(self, path: Array) -> "Session":
+        """Follow a path from `descent` to its end, and record it in the run."""
+        start, earlier = self.epoch, self.run[:-1]
+        numbers = range(start, start + len(path))
+        kept = epochs_to_keep([*(point.epoch for point in earlier), *numbers])
+        run = [point for point in earlier if point.epoch in kept]
+        run += [self._checkpoint(epoch, path[epoch - start]) for epoch in numbers if epoch in kept]
+        return replace(self, weights=path[-1].copy(), run=tuple(run), fit=None)
+
+    def _checkpoint(self, epoch: int, weights: Array) -> Checkpoint:
+        def loss(split: Split) -> float:
+            return log_loss(split.design @ weights, split.labels)
+
+        recorded = weights.ravel().tolist() if weights.size <= MOST_WEIGHTS_RECORDED else []
+        test_loss = loss(self.data.test) if self.data.test else None
+        return Checkpoint(epoch, loss(self.data.train), test_loss, tuple(recorded))

@@ -1,0 +1,60 @@
+"""Data as it arrives: named columns of numbers or categories."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.errors import pick
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers, or for a text column positions in `levels`. NaN marks a missing cell."""
+
+    name: str
+    values: Array
+    levels: tuple[str, ...] = ()  # in sort order
+    doubt: str = ""  # a question about how to read the column, asked before it is used
+
+    @property
+    def is_text(self) -> bool:
+        return bool(self.levels)
+
+    @cached_property
+    def is_identifier(self) -> bool:
+        """Whether this is text that differs in every row, from which nothing can be learnt."""
+        return len(self.levels) > 1 and len(self.levels) == np.count_nonzero(~np.isnan(self.values))
+
+    def label(self, value: float) -> str:
+        """Return a value as the file wrote it."""
+        return self.levels[int(value)] if self.is_text else f"{value + 0.0:.15g}"
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length."""
+
+    columns: tuple[Column, ...]
+    class_names: tuple[str, ...] = ()  # words for a built-in target's 0 and 1
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._by_name)
+
+    def __getitem__(self, name: str) -> Column:
+        """Find a column whatever its case, or refuse and name the nearest."""
+        return self._by_name.get(name) or self._by_name[pick("column", name, self._by_name)]
+
+    def only(self, names: list[str]) -> "Table":
+        """Return a table of just these columns."""
+        return Table(tuple(self[name] for name in names))

@@ -1,0 +1,143 @@
+"""Terms, the things that get a weight, and the small grammar that names them.
+
+terms   = product ("," product)*
+product = term ("*" term)*          a*b stands for a, b and a:b
+term    = factor (":" factor)*      a:b is a times b
+factor  = column | column "^" power | "C(" column ")"
+"""
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from engine.errors import Refusal, fold, pick
+
+MAX_TERMS = 100
+MAX_POWER = 12
+GRAMMAR_HINT = "Write terms like this, with commas between: a, a*b, a:b, a^2, C(a)."
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A column as numbers raised to a power, or as categories."""
+
+    column: str
+    power: int = 1
+    categorical: bool = False
+
+    def __str__(self) -> str:
+        if self.categorical:
+            return f"C({self.column})"
+        return self.column if self.power == 1 else f"{self.column}^{self.power}"
+
+
+Term = tuple[Factor, ...]  # its factors, multiplied together
+
+
+def plain_terms(*columns: str) -> tuple[Term, ...]:
+    """Return one term for each column, as it stands."""
+    return tuple((Factor(column),) for column in columns)
+
+
+def term_name(term: Term) -> str:
+    return ":".join(map(str, term))
+
+
+def columns_of(terms: Iterable[Term]) -> list[str]:
+    """Return the columns that the terms read, in order of first use."""
+    return list(dict.fromkeys(factor.column for term in terms for factor in term))
+
+
+def too_many_terms(cause: str = "") -> Refusal:
+    return Refusal(f"A model can have at most {MAX_TERMS} terms.{cause} Choose fewer.")
+
+
+def parse_terms(text: str, columns: Sequence[str]) -> tuple[Term, ...]:
+    """Read a list of terms such as "x*y, x^2". Repeated terms count once."""
+    terms: dict[frozenset[Factor], Term] = {}
+    for product in _Reader(text, columns).products():
+        if 2 ** len(product) - 1 > MAX_TERMS:
+            raise too_many_terms(" Every * doubles their number.")
+        for size in range(1, len(product) + 1):
+            for parts in itertools.combinations(product, size):
+                term = _multiply(itertools.chain(*parts))
+                terms.setdefault(frozenset(term), term)
+        if len(terms) > MAX_TERMS:
+            raise too_many_terms()
+    if not terms:
+        raise Refusal(f"Name at least one term. {GRAMMAR_HINT}")
+    return tuple(terms.values())
+
+
+def _multiply(factors: Iterable[Factor]) -> Term:
+    """Gather powers of the same column: x:x is x^2."""
+    powers: dict[tuple[str, bool], int] = {}
+    for factor in factors:
+        key = factor.column, factor.categorical
+        powers[key] = 1 if factor.categorical else powers.get(key, 0) + factor.power
+        if not 1 <= powers[key] <= MAX_POWER:
+            raise Refusal(f"A power runs from 1 to {MAX_POWER}, as in {factor.column}^2.")
+    return tuple(Factor(name, power, categorical) for (name, categorical), power in powers.items())
+
+
+class _Reader:
+    """Reads from left to right.
+
+    A column's name may itself hold "," or "*", so the text cannot be split at those signs.
+    Instead, each factor is the longest known name that fits.
+    """
+
+    def __init__(self, text: str, columns: Sequence[str]) -> None:
+        self.rest = fold(text)
+        self.columns = {fold(name): name for name in sorted(columns, key=len, reverse=True)}
+
+    def products(self) -> Iterator[list[Term]]:
+        while self.rest:
+            if self._take(","):
+                continue
+            product = [self._term()]
+            while self._take("*"):
+                product.append(self._term())
+            yield product
+
+    def _term(self) -> Term:
+        factors = [self._factor()]
+        while self._take(":"):
+            factors.append(self._factor())
+        return tuple(factors)
+
+    def _factor(self) -> Factor:
+        if found := self._column(self.rest, r"(?:\^\s*([0-9]{1,3}))?"):
+            return Factor(found[0], power=int(found[1][1] or 1))
+        opening = re.match(r"c\s*\(\s*", self.rest)
+        if opening and (found := self._column(self.rest[opening.end() :], r"\)")):
+            return Factor(found[0], categorical=True)
+        raise self._refusal()
+
+    def _column(self, text: str, ending: str) -> tuple[str, re.Match[str]] | None:
+        """Consume a column's name, if `ending` and then a sign or the end follow it."""
+        follows = re.compile(rf"\s*{ending}\s*(?=[,*:]|\Z)")
+        for key, name in self.columns.items():
+            if text.startswith(key) and (match := follows.match(text, len(key))):
+                self.rest = text[match.end() :]
+                return name, match
+        return None
+
+    def _take(self, sign: str) -> bool:
+        found = self.rest.startswith(sign)
+        if found:
+            self.rest = self.rest[1:].lstrip()
+        return found
+
+    def _refusal(self) -> Refusal:
+        typed = re.split(r"[,*:]", self.rest, maxsplit=1)[0].strip()
+        if not typed:
+            return Refusal(f"A * or : needs a column on each side, as in a*b. {GRAMMAR_HINT}")
+        name = typed.removeprefix("c(").split("^")[0].removesuffix(")").strip()
+        if name not in self.columns and not re.search(r"[+/(=]", name):
+            pick("column", name, self.columns.values())
+        inside = next((real for key, real in self.columns.items() if key in name), None)
+        column = inside or next(iter(self.columns.values()))
+        nearest = f"{column}^2" if "^" in typed else f"C({column})" if "c(" in typed else column
+        return Refusal(f"“{typed[:100]}” is not a term. Did you mean “{nearest}”? {GRAMMAR_HINT}")

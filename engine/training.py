@@ -1,0 +1,70 @@
+"""Gradient descent, and the record that a run leaves behind."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array, Indices
+from engine.model import gradient
+
+FIRST_KEPT, MIDDLE_KEPT, LAST_KEPT = 16, 32, 24
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """Where a run stood after an epoch. Only small models record their weights."""
+
+    epoch: int
+    loss: float
+    test_loss: float | None
+    weights: tuple[float, ...]
+
+
+def descend(
+    design: Array, labels: Indices, weights: Array, learning_rate: float, epochs: int
+) -> Array:
+    """Step downhill once per epoch, w ← w - learning_rate × gradient, using every row.
+
+    Returns the whole path: the starting weights, then the weights after each epoch.
+    """
+    path = [weights]
+    for _ in range(epochs):
+        weights = weights - learning_rate * gradient(design, labels, weights)
+        path.append(weights)
+    return np.array(path)
+
+
+def descend_in_batches(
+    design: Array,
+    labels: Indices,
+    weights: Array,
+    learning_rate: float,
+    epochs: range,
+    batch: int,
+    seed: int,
+) -> Array:
+    """Like `descend`, but each epoch shuffles the rows and steps once per `batch` of them."""
+    path = [weights]
+    for epoch in epochs:
+        # Seeding by epoch makes 10 epochs and then 10 more the same as 20 at once.
+        order = np.random.RandomState([seed, epoch]).permutation(len(labels))
+        shuffled, outcomes = design[order], labels[order]
+        for start in range(0, len(labels), batch):
+            rows = slice(start, start + batch)
+            weights = weights - learning_rate * gradient(shuffled[rows], outcomes[rows], weights)
+        path.append(weights)
+    return np.array(path)
+
+
+def epochs_to_keep(epochs: list[int]) -> set[int]:
+    """Thin a run, so that a long one costs no more to store than a short one.
+
+    Both ends stay whole: most happens at the start, and a zigzag at the end must stay visible.
+    """
+    if len(epochs) <= FIRST_KEPT + MIDDLE_KEPT + LAST_KEPT:
+        return set(epochs)
+    middle = np.array(epochs[FIRST_KEPT:-LAST_KEPT])
+    # The first epoch in each of equal stretches, whose length doubles as the run grows.
+    stretch = 1 << int((middle[-1] - middle[0]) // (MIDDLE_KEPT - 1)).bit_length()
+    _, firsts = np.unique(middle // stretch, return_index=True)
+    return {*epochs[:FIRST_KEPT], *middle[firsts].tolist(), *epochs[-LAST_KEPT:]}

@@ -1,0 +1,1 @@
+"""Numbered SQL scripts, applied in order to bring a database up to date."""
