@@ -1,0 +1,70 @@
+"""How numbers and users' own words are written in messages and pictures."""
+
+import math
+import re
+
+MINUS = "−"
+# Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
+_MARKDOWN = re.compile(r"[\\*_~|`<\[]|(?<=:)/(?=/)|^[->#]|:(?=\w+:)")
+
+
+def escape(text: str) -> str:
+    """Make a name or a label from a user show as it is in a Discord message."""
+    text = _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
+    return text.replace("@", "@\u200b")
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Write significant digits, keeping zeros that count: 4.50, 0.00226, 1,235, 1.2e+07."""
+    if math.isinf(value):
+        return "∞" if value > 0 else f"{MINUS}∞"
+    rounded = float(f"{value:.{digits}g}")
+    if rounded == 0:
+        return "0"
+    if not 1e-4 <= abs(rounded) < 1e7:
+        text = f"{value:.{digits - 1}e}"
+    else:
+        text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
+    return MINUS + text[1:] if value < 0 else text
+
+
+def exact(value: float) -> str:
+    """Write a number that somebody typed, with no zeros added: 2, −0.25."""
+    return f"{value + 0.0:.12g}".replace("-", MINUS, int(value < 0))
+
+
+def probability(value: float) -> str:
+    """Write three decimals. The model is never certain, so the ends are not 0.000 and 1.000."""
+    if value < 0.001:
+        return "< 0.001"
+    return "> 0.999" if value > 0.999 else f"{value:.3f}"
+
+
+def equals_probability(value: float) -> str:
+    """Write what follows "p": "= 0.607" or "< 0.001"."""
+    text = probability(value)
+    return text if text[0] in "<>" else f"= {text}"
+
+
+def odds(log_odds: float) -> str:
+    """Write e^z, also where it is too large or too small for a float."""
+    if abs(log_odds) > 700:
+        return "> 1e+300" if log_odds > 0 else "< 1e-300"
+    return number(math.exp(log_odds))
+
+
+def loss(value: float) -> str:
+    return f"{value:.3f}" if 0.01 <= value < 1000 else number(value, 2)
+
+
+def percent(share: float) -> str:
+    """Write one decimal at most, and never round a miss up to 100%."""
+    return f"{min(share, 0.999) if share < 1 else share:.1%}".replace(".0%", "%")
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
