@@ -1,0 +1,48 @@
+"""The glossary: each term defined, then worked with a model's own numbers."""
+
+import re
+from contextlib import suppress
+
+import msgspec
+
+from bot.teaching.facts import Unsuited, fill
+from bot.teaching.source import read_folder, staged
+from engine.errors import fold, pick
+from engine.session import Session
+
+
+class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    term: str
+    definition: str
+    examples: tuple[str, ...]  # the first whose numbers the model has is used
+    aliases: tuple[str, ...] = ()
+    otherwise: tuple[str, ...] = ("/dataset hours", "/fit")  # a model that has them
+
+    def explain(self, session: Session) -> str:
+        """Define the term and work an example, in Markdown. The term is not repeated as a title."""
+        for example in self.examples:
+            with suppress(Unsuited):
+                return f"{self.definition}\n\n**In this model:** {fill(example, session)}"
+        commands = ", ".join(f"`{line}`" for line in self.otherwise)
+        worked = fill(self.examples[0], staged(*self.otherwise))
+        return f"{self.definition}\n\n**An example,** after {commands}: {worked}"
+
+
+class _Page(msgspec.Struct, forbid_unknown_fields=True):
+    entry: list[Entry]
+
+
+def _spelling(text: str) -> str:
+    return re.sub(r"[\s_-]+", " ", fold(text)).replace("’", "'").removesuffix("s")
+
+
+GLOSSARY = {
+    entry.term: entry for page in read_folder("glossary", _Page).values() for entry in page.entry
+}
+_NAMES = {name: entry for entry in GLOSSARY.values() for name in entry.aliases} | GLOSSARY
+_SPELLINGS = {_spelling(name): entry for name, entry in _NAMES.items()}
+
+
+def look_up(text: str) -> Entry:
+    """Find a term or an alias, whatever its case, hyphens or plural."""
+    return _SPELLINGS.get(_spelling(text)) or _NAMES[pick("term", text, [*GLOSSARY, *_NAMES])]
