@@ -1,0 +1,127 @@
+"""Lines, markers, areas and text in pixels, straight onto matplotlib's Agg renderer.
+
+Figures and artists would cost over ten times as much as the drawing itself.
+Pixels count from the bottom left.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.markers import MarkerStyle
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D, Bbox
+from numpy.typing import NDArray
+
+from bot.plots import lettering
+from bot.plots.theme import INK, PAPER, SIZE, Colour, Marker, Pen, Shape, faded
+from engine.arrays import Array
+
+# Matplotlib's name for each shape, and the factor at which they all look equally large.
+SHAPES: dict[Shape, tuple[str, float]] = {
+    "circle": ("o", 1.0),
+    "triangle": ("^", 1.04),
+    "square": ("s", 0.82),
+    "diamond": ("D", 0.78),
+    "nabla": ("v", 1.04),
+    "plus": ("P", 1.05),
+    "star": ("*", 1.5),
+}
+AS_IT_IS = Affine2D()
+
+
+class Box(NamedTuple):
+    left: float
+    bottom: float
+    right: float
+    top: float
+
+    @property
+    def corners(self) -> Array:
+        """The way round the box, back to its first corner."""
+        left, bottom, right, top = self
+        return np.array([(left, bottom), (right, bottom), (right, top), (left, top), self[:2]])
+
+
+WHOLE = Box(0, 0, SIZE, SIZE)
+
+
+class Canvas:
+    """One picture's pixels. Nothing is drawn outside `clip`."""
+
+    def __init__(self) -> None:
+        self.renderer = RendererAgg(SIZE, SIZE, dpi=72)  # so that a point is a pixel
+        self.clip = WHOLE
+
+    @property
+    def pixels(self) -> NDArray[np.uint32]:
+        """The live buffer, top row first, with each pixel's RGBA bytes as one number."""
+        return np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[:, :, 0]
+
+    def stroke(self, points: Array, pen: Pen, crisp: bool = False) -> None:
+        """Draw a line. A crisp one is moved onto whole pixels, which suits rules and ticks."""
+        path = Path(points)
+        if pen.casing:
+            casing = Pen(pen.casing, pen.width + 3, pen.dashes)
+            self.renderer.draw_path(_context(casing, self.clip, crisp), path, AS_IT_IS)
+        self.renderer.draw_path(_context(pen, self.clip, crisp), path, AS_IT_IS)
+
+    def fill(self, path: Path, colour: Colour, smooth: bool = True) -> None:
+        """Fill a shape. Shapes that tile must not be smooth, or seams show between them."""
+        context = _context(Pen(colour, 0), self.clip, smooth=smooth)
+        self.renderer.draw_path(context, path, AS_IT_IS, colour)
+
+    def stamp(self, points: Array, marker: Marker) -> None:
+        context = _context(Pen(marker.edge, marker.edge_width), self.clip, crisp=None)
+        shape = _shape(marker.shape, marker.size)
+        self.renderer.draw_markers(context, shape, AS_IT_IS, Path(points), AS_IT_IS, marker.fill)
+
+    def write(
+        self,
+        text: str,
+        at: tuple[float, float],
+        size: float,
+        anchor: tuple[float, float] = (0.5, 0.5),
+        colour: Colour = INK,
+        *,
+        bold: bool = False,
+        angle: float = 0.0,
+        halo: bool = False,
+    ) -> None:
+        """Write one line, turned by `angle` degrees about its anchor."""
+        path, width = lettering.outline(text, bold)
+        place = Affine2D().translate(
+            -round(anchor[0] * width * size) / size,
+            -round(anchor[1] * lettering.CAP_HEIGHT * size) / size,
+        )
+        place.scale(size).rotate_deg(angle).translate(round(at[0]), round(at[1]))
+        if halo:
+            self.renderer.draw_path(_context(Pen(faded(PAPER, 0.9), 6), self.clip), path, place)
+        self.renderer.draw_path(_context(Pen(colour, 0), self.clip), path, place, colour)
+
+
+@lru_cache(maxsize=1024)
+def _context(
+    pen: Pen, clip: Box, crisp: bool | None = False, smooth: bool = True
+) -> GraphicsContextBase:
+    context = GraphicsContextBase()
+    context.set_foreground(pen.colour, isRGBA=True)
+    context.set_linewidth(pen.width)
+    context.set_dashes(0, pen.dashes or None)
+    context.set_joinstyle("round")
+    context.set_antialiased(smooth)
+    context.set_snap(crisp)
+    context.set_clip_rectangle(Bbox.from_extents(*clip))
+    return context
+
+
+@lru_cache(maxsize=256)
+def _shape(shape: Shape, size: float) -> Path:
+    name, factor = SHAPES[shape]
+    style = MarkerStyle(name)
+    # A triangle's centre of area, not of its bounding box, belongs on the point.
+    lift = {"triangle": 0.13, "nabla": -0.13}.get(shape, 0)
+    place = Affine2D().translate(0, lift).scale(size * factor)
+    return style.get_path().transformed(style.get_transform() + place)

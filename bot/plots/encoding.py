@@ -1,0 +1,74 @@
+"""From pixels to small PNG and GIF files."""
+
+import io
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image
+
+Pixels = NDArray[np.uint32]
+
+FLAT_RUN, MOST_FLAT_COLOURS, HASH_BITS = 9, 128, 16
+FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 160, 600, 1800
+
+
+def png(pixels: Pixels) -> bytes:
+    file = io.BytesIO()
+    indexed(pixels).save(file, "PNG", compress_level=2)
+    return file.getvalue()
+
+
+def gif(frames: Iterable[Pixels], count: int) -> bytes:
+    """Loop the frames, pausing at both ends. Each stores only the box in which it differs."""
+    parts: list[bytes] = []
+    shown: Pixels | None = None
+    for index, pixels in enumerate(frames):
+        rows, columns = (slice(0, None),) * 2 if shown is None else _differing(shown, pixels)
+        image = indexed(pixels[rows, columns])
+        if shown is None:
+            parts += GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0]
+        pause = {0: FIRST_FRAME_MS, count - 1: LAST_FRAME_MS}.get(index, FRAME_MS)
+        offset = columns.start, rows.start
+        parts += GifImagePlugin.getdata(image, offset, duration=pause, include_color_table=True)
+        shown = pixels.copy()
+    return b"".join([*parts, b";"])
+
+
+def _differing(old: Pixels, new: Pixels) -> tuple[slice, slice]:
+    changed = old != new
+    changed[0, 0] |= not changed.any()  # a frame cannot be empty
+    rows, columns = (np.flatnonzero(changed.any(axis=axis)) for axis in (1, 0))
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
+
+
+def indexed(pixels: Pixels) -> Image.Image:
+    """Give a picture its own palette, in which every flat area keeps its exact colour.
+
+    A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
+    Only the blended pixels along edges are rounded, where nobody can see it.
+    """
+    line = pixels.ravel()
+    starts = np.append(0, np.flatnonzero(line[1:] != line[:-1]) + 1)
+    colours, lengths = line[starts], np.diff(starts, append=len(line))
+    flat, counts = np.unique(colours[lengths >= FLAT_RUN], return_counts=True)
+    flat = flat[np.argsort(counts)[-MOST_FLAT_COLOURS:]] if len(flat) else colours[:1]
+
+    table = np.zeros(1 << HASH_BITS, np.uint8)
+    table[_hash(flat)] = np.arange(len(flat))
+    indices = table.take(_hash(colours))
+    edges = np.flatnonzero(flat.take(indices) != colours)
+    palette = flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
+    if len(edges):
+        blends = Image.frombytes("RGB", (len(edges), 1), colours[edges].tobytes(), "raw", "RGBX")
+        rounded = blends.quantize(256 - len(flat), Image.Quantize.FASTOCTREE)
+        indices[edges] = np.frombuffer(rounded.tobytes(), np.uint8) + len(flat)
+        palette += bytes(rounded.getpalette() or ())
+    image = Image.fromarray(np.repeat(indices, lengths).reshape(pixels.shape))
+    image.putpalette(palette)
+    return image
+
+
+def _hash(colours: Pixels) -> Pixels:
+    """Knuth's multiplicative hash. A clash only means that a colour is rounded like an edge."""
+    return (colours * np.uint32(2654435761)) >> np.uint32(32 - HASH_BITS)

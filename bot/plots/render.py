@@ -1,0 +1,55 @@
+"""The one drawing path. It draws on a single canvas, so run it in a process, not in threads."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from bot.plots import encoding, theme
+from bot.plots.canvas import WHOLE, Canvas
+from bot.plots.chart import Animation, Axis, Chart, Dots, Frame, Key, Label
+from bot.plots.encoding import Pixels
+from bot.plots.frames import MARGIN, TITLE_BASELINE, Layout, draw_frame
+from bot.plots.marks import draw_mark
+
+FRAMES_KEPT = 4  # each takes 2.6 MB
+
+
+def render(chart: Chart | Animation) -> bytes:
+    """Return a PNG, or for an animation a looping GIF."""
+    if isinstance(chart, Animation):
+        return encoding.gif(map(draw, chart.charts), len(chart.charts))
+    return encoding.png(draw(chart))
+
+
+def warm_up() -> None:
+    """Load the fonts and the encoders, so that the first picture is as quick as the rest."""
+    axis = Axis("x", -2, 2, tuple((at, f"{at}".replace("-", "−")) for at in range(-2, 3)))
+    flat = Frame("Ready", axis, axis._replace(label="y"), (Key("boundary", theme.BOUNDARY),))
+    marks = Dots(np.zeros((1, 2)), theme.NOW), Label((0, 0), "0")
+    render(Chart(flat, marks))
+    render(Animation((Chart(flat._replace(height=axis, bearing=45), marks),)))
+
+
+def draw(chart: Chart) -> Pixels:
+    """Return the chart's pixels. They are good until the next call."""
+    canvas = _canvas()
+    background, layout = _background(chart.frame)
+    canvas.pixels[:] = background
+    canvas.clip = layout.box
+    for mark in chart.marks:
+        draw_mark(canvas, layout, mark)
+    canvas.clip = WHOLE
+    if chart.note:
+        canvas.write(chart.note, (theme.SIZE - MARGIN, TITLE_BASELINE), theme.LABEL_TYPE, (1, 0))
+    return canvas.pixels
+
+
+@cache
+def _canvas() -> Canvas:
+    return Canvas()
+
+
+@lru_cache(maxsize=FRAMES_KEPT)
+def _background(frame: Frame) -> tuple[Pixels, Layout]:
+    layout = draw_frame(_canvas(), frame)
+    return _canvas().pixels.copy(), layout

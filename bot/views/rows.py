@@ -1,0 +1,118 @@
+"""The rows that a picture shows: all of them, or a fair sample of a large dataset."""
+
+import math
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from bot.plots import theme
+from bot.plots.chart import Dots, Key, Mark
+from bot.views.picture import plain
+from bot.views.scales import Categories, Scale, category_axis, number_axis, number_scale
+from engine.arrays import Array, Indices, Mask
+from engine.dataset import Dataset, Point
+from engine.model import predict
+from engine.session import Session
+
+MOST_DRAWN, FEWEST_PER_CLASS = 1000, 25
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The drawn rows, training rows first."""
+
+    places: Indices  # in the table
+    design: Array
+    labels: Indices
+    held_out: Mask
+    total: int  # drawn or not
+
+    @property
+    def size(self) -> float:
+        """How large a marker can be before the points hide each other."""
+        count = len(self.labels)
+        return 20 if count <= 40 else 14 if count <= 250 else 11 if count <= 600 else 9
+
+    @property
+    def note(self) -> str:
+        drawn = len(self.labels)
+        return f"A sample of {drawn:,} of the {self.total:,} rows is drawn." * (drawn < self.total)
+
+    def dots(self, points: Array) -> list[Mark]:
+        """Draw each row at its point, the rarest class on top."""
+        groups = 2 * self.labels + self.held_out
+        counts = np.bincount(groups)
+        return [
+            Dots(points[groups == group], theme.class_marker(group // 2, self.size, group % 2 == 1))
+            for group in np.argsort(-counts, kind="stable").tolist()
+            if counts[group]
+        ]
+
+    def rings(self, points: Array, session: Session) -> Dots:
+        wrong = predict(self.design @ session.weights, session.threshold) != self.labels
+        return Dots(points[wrong], theme.error_ring(self.size))
+
+    def keys(self, classes: tuple[str, ...] = ()) -> list[Key]:
+        keys = [Key(plain(name), theme.class_marker(at, 16)) for at, name in enumerate(classes)]
+        if self.held_out.any():
+            keys.append(Key("hollow: test", theme.START._replace(edge=theme.MUTED)))
+        return keys
+
+
+_known: WeakKeyDictionary[Dataset, Rows] = WeakKeyDictionary()
+
+
+def rows_of(data: Dataset) -> Rows:
+    """Choose the rows once for each dataset, so that they hold still while the model moves."""
+    if data not in _known:
+        splits = [data.train, *filter(None, [data.test])]
+        total = sum(len(split.labels) for split in splits)
+        parts = []
+        for split in splits:
+            columns = [data.table[name].values[split.rows] for name in data.columns[:2]]
+            kept = _sample(split.labels, columns, MOST_DRAWN / total)
+            held_out = np.full(len(kept), split is data.test)
+            parts.append((split.rows[kept], split.design[kept], split.labels[kept], held_out))
+        places, design, labels, held_out = map(np.concatenate, zip(*parts, strict=True))
+        _known[data] = Rows(places, design, labels, held_out, total)
+    return _known[data]
+
+
+def _sample(labels: Indices, columns: list[Array], share: float) -> Indices:
+    """Take a share of each class, and the extreme rows, so that the axes cover all the data."""
+    if share >= 0.5:
+        return np.arange(len(labels))
+    random = np.random.default_rng(0)
+    kept = [np.array([column.argmin(), column.argmax()]) for column in columns]
+    for label in np.flatnonzero(np.bincount(labels)):
+        members = np.flatnonzero(labels == label)
+        wanted = min(len(members), max(FEWEST_PER_CLASS, round(share * len(members))))
+        kept.append(random.choice(members, wanted, replace=False))
+    return np.unique(np.concatenate(kept))
+
+
+def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
+    """Return a scale that holds every row of a column, and the query."""
+    if name in data.levels:
+        names, levels = zip(*sorted(data.levels[name].items(), key=lambda at: at[1]), strict=True)
+        return Categories(category_axis(plain(name), list(map(plain, names))), np.array(levels))
+    places = rows_of(data).places
+    if data.is_cloud:
+        # Both axes alike, and in steps, so that a new seed seldom moves them.
+        reach = max(abs(data.table[column].values[places]).max() for column in "xy")
+        reach = max([reach - 0.1, 2, *(abs(value) for _, value in query)])
+        reach = math.ceil(2 * reach) / 2
+        return Scale(number_axis(name, -reach, reach))
+    asked = [value for column, value in query if column == name]
+    return value_scale(plain(name), data.table[name].values[places], asked)
+
+
+def value_scale(label: str, values: Array, extra: list[float]) -> Scale:
+    """Return a scale that holds the values and the extra ones, and suits the bulk of the values."""
+    ordered = np.sort(values)
+    trim = max(1, len(ordered) // 20) if len(ordered) > 5 else 0
+    low, high = ordered[trim], ordered[-1 - trim]
+    bulk = ordered[(ordered >= low - (high - low)) & (ordered <= high + (high - low))]
+    ends = [float(ordered[0]), float(ordered[-1]), *extra]
+    return number_scale(label, min(ends), max(ends), (float(bulk[0]), float(bulk[-1])))

@@ -1,0 +1,72 @@
+"""The probability as a translucent surface above the plane of points."""
+
+import math
+
+import numpy as np
+
+from bot.plots import theme
+from bot.plots.chart import Axis, Bands, Dots, Line, Mark
+from bot.plots.theme import Pen
+from bot.views.picture import plain
+from bot.views.plane import SHADE_LEVELS, Plane
+from bot.views.stage import pairs, strokes
+from engine.model import sigmoid
+from engine.session import Session
+
+BEARING = 52.0
+MESH_POINTS, MESH_EVERY = 49, 12
+RIM, MESH = Pen(theme.VIOLET, 2), Pen(theme.faded(theme.VIOLET, 0.3), 1)
+SHADOW = Pen(theme.YELLOW, 2.5, casing=theme.AMBER)
+
+
+class Surface(Plane):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        name = plain(self.data.classes[1])
+        across, up = map(plain, self.columns)
+        self.about = (
+            f"A 3-D surface whose height is the probability of {name}, "
+            f"above a floor with the points by {across} and {up}."
+        )
+        self.frame = self.frame._replace(
+            title="Probability surface",
+            bar=None,
+            height=Axis(f"p({name})", 0, 1, ((0, "0"), (0.5, "0.5"), (1, "1"))),
+            bearing=self._bearing(),
+        )
+
+    def _bearing(self) -> float:
+        """Keep the usual view, unless the slope would face away and be seen edge-on."""
+        if not self.is_flat(self.session):
+            return BEARING
+        (origin, along_x), (along_y, _) = self.field(self.session).values.tolist()
+        uphill = math.degrees(math.atan2(along_y - origin, along_x - origin))
+        turns = (BEARING + turn for turn in (0, 90, -90, 180))
+        return next(turn for turn in turns if math.cos(math.radians(uphill - turn)) > 0)
+
+    def scene(self, session: Session, others: list[Mark]) -> list[Mark]:
+        field, threshold = self.field(session), session.threshold
+        xs, ys, scores = self.scores(session, MESH_POINTS)
+        mesh = pairs(xs, ys[:, None], sigmoid(scores))
+        lines = np.stack([mesh[::MESH_EVERY], mesh.swapaxes(0, 1)[::MESH_EVERY]], axis=1)
+        return [
+            *others,
+            *self.boundary(field, threshold, SHADOW),
+            *self.dots,
+            self.rows.rings(self.points, session),
+            Bands(field, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
+            Line(strokes(np.concatenate(lines[1:-1])), MESH),
+            Line(strokes(np.concatenate(lines[[0, -1]])), RIM),
+            *self.boundary(field, threshold, theme.BOUNDARY, height=threshold),
+        ]
+
+    def query(self) -> list[Mark]:
+        x, y = self.query_point()[0]
+        height = sigmoid(self.session.scores_at(self.session.query))[0]
+        stem = pairs(x, y, np.array([0, height]))
+        foot = theme.Marker("circle", 11, theme.GREEN, theme.INK)
+        return [
+            Line(stem, theme.QUERY_GUIDE._replace(width=4)),
+            Dots(stem[:1], foot),
+            Dots(stem[1:], theme.QUERY),
+        ]
