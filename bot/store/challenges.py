@@ -1,0 +1,92 @@
+"""Class challenges and their entries."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+from bot.store import snapshots
+from bot.store.database import Database, Statement
+from bot.store.keys import Member
+from bot.store.uploads import Uploads
+from engine.arrays import Array
+from engine.errors import Refusal
+from engine.session import Session
+
+KEPT = 50
+
+
+@dataclass(frozen=True)
+class Challenge:
+    id: int
+    start: Session
+
+
+@dataclass(frozen=True)
+class Entry:
+    member: int
+    loss: float
+    weights: Array
+
+
+class Challenges:
+    def __init__(self, database: Database, uploads: Uploads) -> None:
+        self._database = database
+        self._uploads = uploads
+
+    async def running(self, channel: int) -> Challenge:
+        rows = await self._database.read(
+            "SELECT id, snapshot FROM challenges WHERE channel = ? AND open", channel
+        )
+        if not rows:
+            raise Refusal("The challenge has ended.")
+        return Challenge(rows[0]["id"], await self._uploads.session(rows[0]["snapshot"]))
+
+    async def submit(self, member: Member, session: Session) -> float:
+        """Enter these weights unless the member has done better. Returns their best log-loss."""
+        weights = json.dumps(session.weights.tolist())
+        rows = await self._database.write(
+            (
+                """INSERT INTO entries SELECT id, ?, ?, ? FROM challenges WHERE channel = ? AND open
+                ON CONFLICT DO UPDATE SET
+                    weights = iif(excluded.loss < loss, excluded.weights, weights),
+                    loss = min(excluded.loss, loss)
+                RETURNING loss""",
+                (member.id, session.metrics.log_loss, weights, member.channel),
+            )
+        )
+        if not rows:
+            raise Refusal("The challenge has ended, so this entry came too late.")
+        return float(rows[0]["loss"])
+
+    async def entries(self, channel: int, challenge: int) -> list[Entry]:
+        """Return the entries, the best first."""
+        rows = await self._database.read(
+            "SELECT member, loss, weights FROM entries JOIN challenges ON id = challenge"
+            " WHERE channel = ? AND id = ? ORDER BY loss",
+            channel,
+            challenge,
+        )
+        return [Entry(member, loss, np.array(json.loads(text))) for member, loss, text in rows]
+
+
+def begin(channel: int, start: Session) -> list[Statement]:
+    return [
+        *end(channel),
+        (
+            "INSERT INTO challenges (channel, upload, snapshot) VALUES (?, ?, ?)",
+            (channel, start.data.recipe.upload, snapshots.encode(start)),
+        ),
+        (
+            "DELETE FROM challenges WHERE id IN"
+            " (SELECT id FROM challenges WHERE channel = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+            (channel, KEPT),
+        ),
+    ]
+
+
+def end(channel: int) -> list[Statement]:
+    return [
+        ("UPDATE challenges SET open = 0 WHERE channel = ?", (channel,)),
+        ("DELETE FROM revisions WHERE channel = ? AND kind = 'challenge'", (channel,)),
+    ]

@@ -1,0 +1,91 @@
+"""Quiz questions and their votes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import msgspec
+
+from bot.store import snapshots
+from bot.store.database import Database
+from bot.store.keys import EVERYONE, Member, add_channel
+from bot.store.uploads import Uploads
+from bot.teaching.question import Question
+from engine.errors import Refusal
+from engine.session import Session
+
+KEPT_FOR_CLASS, KEPT_FOR_PRACTICE = 200, 5
+
+
+@dataclass(frozen=True)
+class Poll:
+    """A question as it stands."""
+
+    id: int
+    question: Question
+    session: Session
+    round: int = 1
+    revealed: bool = False
+
+
+class Questions:
+    def __init__(self, database: Database, uploads: Uploads) -> None:
+        self._database = database
+        self._uploads = uploads
+
+    async def add(self, member: Member, owner: int, question: Question, session: Session) -> Poll:
+        place = (member.channel, owner)
+        text = msgspec.json.encode(question).decode()
+        ((number,),) = await self._database.write(
+            add_channel(member),
+            (
+                "INSERT INTO questions (channel, owner, question, upload, snapshot)"
+                " VALUES (?, ?, ?, ?, ?) RETURNING id",
+                (*place, text, session.data.recipe.upload, snapshots.encode(session)),
+            ),
+            (
+                "DELETE FROM questions WHERE id IN (SELECT id FROM questions"
+                " WHERE channel = ? AND owner = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+                (*place, KEPT_FOR_CLASS if owner == EVERYONE else KEPT_FOR_PRACTICE),
+            ),
+        )
+        return Poll(number, question, session)
+
+    async def find(self, member: Member, owner: int, number: int) -> Poll:
+        rows = await self._database.read(
+            "SELECT * FROM questions WHERE id = ? AND channel = ? AND owner = ?",
+            number,
+            member.channel,
+            owner,
+        )
+        if not rows:
+            raise Refusal("That question is no longer kept. /quiz makes a new one.")
+        row = rows[0]
+        question = msgspec.json.decode(row["question"], type=Question)
+        session = await self._uploads.session(row["snapshot"])
+        return Poll(number, question, session, row["round"], bool(row["revealed"]))
+
+    async def vote(self, member: Member, number: int, choice: int) -> bool:
+        """Record or change a vote in the current round. Returns False once voting has closed."""
+        statement = (
+            "REPLACE INTO votes SELECT id, round, ?, ? FROM questions"
+            " WHERE id = ? AND NOT revealed RETURNING 1"
+        )
+        return bool(await self._database.write((statement, (member.id, choice, number))))
+
+    async def open_round_two(self, number: int) -> bool:
+        statement = (
+            "UPDATE questions SET round = 2 WHERE id = ? AND round = 1 AND NOT revealed RETURNING 1"
+        )
+        return bool(await self._database.write((statement, (number,))))
+
+    async def close(self, number: int) -> None:
+        await self._database.write(("UPDATE questions SET revealed = 1 WHERE id = ?", (number,)))
+
+    async def tallies(self, poll: Poll) -> list[Counter[int]]:
+        """Return each round's votes by choice."""
+        tallies: list[Counter[int]] = [Counter(), Counter()]
+        for round_, choice, votes in await self._database.read(
+            "SELECT round, choice, count(*) FROM votes WHERE question = ? GROUP BY 1, 2", poll.id
+        ):
+            tallies[round_ - 1][choice] = votes
+        return tallies[: poll.round]

@@ -1,0 +1,53 @@
+"""A session as JSON. Stored databases depend on these fields: add with a default, never rename."""
+
+import msgspec
+import numpy as np
+
+from engine.dataset import Dataset, Point
+from engine.exact.result import Fit
+from engine.recipe import Recipe
+from engine.session import Session
+from engine.training import Checkpoint
+
+
+class Snapshot(msgspec.Struct):
+    recipe: Recipe
+    weights: list[float]  # row by row, under softmax
+    learning_rate: float
+    threshold: float
+    surface: bool
+    query: Point
+    run: tuple[Checkpoint, ...]
+    fit: Fit | None
+
+    def session(self, data: Dataset) -> Session:
+        weights = np.reshape(self.weights, data.zero_weights().shape)
+        return Session(
+            data,
+            weights,
+            learning_rate=self.learning_rate,
+            threshold=self.threshold,
+            surface=self.surface,
+            query=self.query,
+            run=self.run,
+            fit=self.fit,
+        )
+
+
+def encode(session: Session) -> str:
+    if not np.isfinite(session.weights).all():  # JSON would store null, which cannot be loaded
+        raise ArithmeticError("The weights are not finite")
+    snapshot = Snapshot(
+        recipe=session.data.recipe,
+        weights=session.weights.ravel().tolist(),
+        learning_rate=session.learning_rate,
+        threshold=session.threshold,
+        surface=session.surface,
+        query=session.query,
+        run=session.run,
+        fit=session.fit,
+    )
+    return msgspec.json.encode(snapshot).decode()
+
+
+decode = msgspec.json.Decoder(Snapshot).decode
