@@ -1,0 +1,101 @@
+"""A pool of worker processes that replaces any that dies or hangs."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import pickle
+import sys
+from asyncio.subprocess import PIPE, Process
+
+from bot.workers.child import LENGTH, WorkerError, frame
+
+log = logging.getLogger(__name__)
+
+START_LIMIT_S = 120  # matplotlib builds its font cache on a machine's first start
+BUFFER_BYTES = 1 << 20
+
+
+class ProcessPool:
+    """Calls `module.function(*arguments) -> bytes` in other processes, first come first served.
+
+    The function is given by name, so that the bot itself never imports its libraries.
+    """
+
+    def __init__(
+        self, module: str, function: str, size: int, limit_s: float, niceness: int = 0
+    ) -> None:
+        self._command = ["-P", "-m", "bot.workers.child", module, function, str(niceness)]
+        self._size = size
+        self._limit_s = limit_s
+        self._free = asyncio.Semaphore(size)
+        self._idle: list[Process] = []
+        self._alive: set[Process] = set()
+
+    async def start(self) -> None:
+        """Start every worker now, instead of when it is first needed."""
+        self._idle += await asyncio.gather(*(self._spawn() for _ in range(self._size)))
+
+    async def call(self, *arguments: object) -> bytes:
+        request = frame(arguments)
+        async with self._free:
+            # The worker that finished last has the warmest caches.
+            worker = self._idle.pop() if self._idle else await self._spawn()
+            try:
+                answer = await self._ask(worker, request)
+            except WorkerError as error:
+                if isinstance(error.__cause__, TimeoutError):
+                    raise
+                log.warning("%s Trying a new one.", error)
+                answer = await self._ask(await self._spawn(), request)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer
+
+    async def rest(self) -> None:
+        """Stop the idle workers, to give their memory back. A later call starts a new one."""
+        while self._idle:
+            await self._kill(self._idle.pop())
+
+    async def close(self) -> None:
+        self._idle.clear()
+        for worker in list(self._alive):
+            await self._kill(worker)
+
+    async def _spawn(self) -> Process:
+        environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"}
+        worker = await asyncio.create_subprocess_exec(
+            sys.executable,
+            *self._command,
+            stdin=PIPE,
+            stdout=PIPE,
+            env=environment,
+            limit=BUFFER_BYTES,
+        )
+        self._alive.add(worker)
+        await self._exchange(worker, b"", START_LIMIT_S)
+        return worker
+
+    async def _ask(self, worker: Process, request: bytes) -> bytes | Exception:
+        answer = await self._exchange(worker, request, self._limit_s)
+        self._idle.append(worker)
+        return answer
+
+    async def _exchange(self, worker: Process, request: bytes, limit_s: float) -> bytes | Exception:
+        assert worker.stdin and worker.stdout
+        try:
+            async with asyncio.timeout(limit_s):
+                worker.stdin.write(request)
+                (length,) = LENGTH.unpack(await worker.stdout.readexactly(LENGTH.size))
+                answer: bytes | Exception = pickle.loads(await worker.stdout.readexactly(length))
+                return answer
+        except (OSError, EOFError) as error:
+            await self._kill(worker)
+            fate = f"took over {limit_s:g} s" if isinstance(error, TimeoutError) else "died"
+            raise WorkerError(f"A worker process {fate}.") from error
+
+    async def _kill(self, worker: Process) -> None:
+        self._alive.discard(worker)
+        with contextlib.suppress(ProcessLookupError):
+            worker.kill()
+        await worker.wait()

@@ -1,0 +1,33 @@
+"""Turns charts into image bytes, fairly between channels."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from bot.plots.chart import Animation, Chart
+from bot.workers.processes import ProcessPool
+
+STILL_LIMIT_S = 8
+ANIMATION_LIMIT_S = 30
+
+
+class Studio:
+    def __init__(self, workers: int) -> None:
+        # Drawing yields the processor to the bot itself, which has 3 s to acknowledge a command.
+        self._stills = ProcessPool("bot.plots.render", "render", workers, STILL_LIMIT_S, niceness=5)
+        self._films = ProcessPool("bot.plots.render", "render", 1, ANIMATION_LIMIT_S, niceness=15)
+        self._share = workers + 1
+        self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Semaphore]
+        self._turns = WeakValueDictionary()
+
+    async def start(self) -> None:
+        await asyncio.gather(self._stills.start(), self._films.start())
+
+    async def close(self) -> None:
+        await asyncio.gather(self._stills.close(), self._films.close())
+
+    async def draw(self, chart: Chart | Animation, channel: int) -> bytes:
+        animated = isinstance(chart, Animation)
+        # Only a few of a channel's pictures join the queue at a time, so others get in between.
+        turn = self._turns.setdefault((channel, animated), asyncio.Semaphore(self._share))
+        async with turn:
+            return await (self._films if animated else self._stills).call(chart)
