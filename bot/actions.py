@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from bot.command_line import parse_options, split_command, write_command
+from bot.timed_fit import fit_in_time
 from bot.wording import exact
 from engine import edits, query
 from engine.catalogue import CATALOGUE
@@ -243,8 +244,6 @@ class ExactFit(Action, frozen=True):
         L2.check("l2", self.l2)
 
     def apply(self, session: Session) -> Session:
-        from bot.timed_fit import fit_in_time
-
         return fit_in_time(session, self.l2, self.per)
 
 

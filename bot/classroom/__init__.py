@@ -1,0 +1,1 @@
+"""Who may change which model, and how a change is made: lock, load, change, commit."""

@@ -1,0 +1,161 @@
+"""Changes to a room's model, one at a time, each committed before anyone is told."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from bot.actions import Action, ExactFit, Reset, Train
+from bot.classroom.rules import check_action, require_staff
+from bot.store.database import Statement
+from bot.store.keys import Kind, Member, Room
+from bot.store.revisions import Revision
+from bot.store.seats import Seat, sit
+from bot.store.store import Store
+from bot.wording import shorten
+from bot.workers.threads import compute
+from engine.errors import Refusal
+from engine.session import Session
+
+LONGEST_LABEL = 80
+QUICK_WORK = 20_000_000  # roughly the multiplications that numpy does in a tenth of a second
+
+
+@dataclass(frozen=True)
+class Change:
+    """A room's model before and after a command. A command that only looks has one revision."""
+
+    room: Room
+    before: Revision
+    after: Revision
+
+
+class Models:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._locks: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
+
+    def lock(self, room: Room) -> asyncio.Lock:
+        return self._locks.setdefault(room, asyncio.Lock())
+
+    async def current(self, member: Member, kind: Kind) -> Revision:
+        """Return a room's latest revision, or the one that the room would start with."""
+        if latest := await self._store.revisions.latest(member.room(kind)):
+            return latest
+        if kind is Kind.OWN:
+            shared = await self.current(member, Kind.CLASS)
+            return Revision(shared.session, number=shared.number, base=shared.number)
+        if kind is Kind.CHALLENGE:
+            return Revision((await self._store.challenges.running(member.channel)).start)
+        return Revision(Session.new())
+
+    async def act(self, seat: Seat, action: Action) -> Change:
+        """Run a command on the model that the member is working on."""
+        check_action(seat, action)
+        member, room = seat.member, seat.room
+        if not action.changes:
+            now = await self.current(member, room.kind)
+            shown = await compute(lambda: action.apply(now.session))
+            return Change(room, now, replace(now, session=shown))
+        edit: Callable[[Session], Session] = action.apply
+        if isinstance(action, ExactFit):
+            edit = await self._fit_unlocked(seat, action)
+        async with self.lock(room):
+            before = await self.current(member, room.kind)
+            if isinstance(action, Reset) and room.kind is Kind.CHALLENGE:
+                session = (await self._store.challenges.running(member.channel)).start
+            else:
+                long = isinstance(action, Train) and is_long(action, before.session)
+                session = await compute(lambda: edit(before.session), long)
+            staff_undo = isinstance(action, Reset) and room.kind is Kind.CLASS
+            after = replace(_successor(before, member, str(action), session), staff_undo=staff_undo)
+            return await self._commit(member, room, before, after)
+
+    async def _fit_unlocked(self, seat: Seat, action: ExactFit) -> Callable[[Session], Session]:
+        """Fit while the room carries on. Returns the edit that puts the result in place."""
+        start = (await self.current(seat.member, seat.room.kind)).session
+        fitted = await compute(lambda: action.apply(start), is_long(action, start))
+
+        def adopt(session: Session) -> Session:
+            if session.data.recipe != start.data.recipe:
+                raise Refusal("The data or terms changed while the fit ran. Run /fit again.")
+            return session.with_weights(fitted.weights, fitted.fit)
+
+        return adopt
+
+    async def put(
+        self,
+        member: Member,
+        kind: Kind,
+        label: str,
+        edit: Callable[[Session], Session],
+        base: int | None = None,
+        also: Sequence[Statement] = (),
+    ) -> Change:
+        """Replace a room's model by a quick edit, and commit `also` with it."""
+        room = member.room(kind)
+        async with self.lock(room):
+            before = await self.current(member, kind)
+            after = _successor(before, member, label, edit(before.session))
+            after = after if base is None else replace(after, base=base)
+            return await self._commit(member, room, before, after, also)
+
+    async def copy(self, member: Member, label: str, session: Session, base: int) -> Change:
+        """Make a session the member's own copy, and send their commands there."""
+        return await self.put(member, Kind.OWN, label, lambda _: session, base, sit(member, True))
+
+    async def open_sandbox(self, member: Member) -> Change:
+        """Send the member's commands to their own copy, which is made now if they have none."""
+        room = member.room(Kind.OWN)
+        async with self.lock(room):
+            now = await self.current(member, Kind.OWN)
+            await self._store.revisions.append(member, room, now, also=sit(member, True))
+        return Change(room, now, now)
+
+    async def undo(self, seat: Seat) -> Change:
+        member, room = seat.member, seat.room
+        async with self.lock(room):
+            before = await self.current(member, room.kind)
+            if before.staff_undo:
+                require_staff(seat, "undo a class /reset", "Use /sandbox to work on your own copy.")
+            earlier = await self._store.revisions.below(room, before.depth)
+            if earlier is None:
+                raise Refusal("There is nothing left to undo. /show history lists the changes.")
+            after = replace(
+                _successor(before, member, "/undo", earlier.session),
+                depth=earlier.depth,
+                base=earlier.base,
+                staff_undo=earlier.staff_undo,
+            )
+            return await self._commit(member, room, before, after)
+
+    async def _commit(
+        self,
+        member: Member,
+        room: Room,
+        before: Revision,
+        after: Revision,
+        also: Sequence[Statement] = (),
+    ) -> Change:
+        await self._store.revisions.append(member, room, before, after, also=also)
+        return Change(room, before, after)
+
+
+def _successor(before: Revision, member: Member, label: str, session: Session) -> Revision:
+    return Revision(
+        session,
+        number=before.number + 1,
+        depth=before.depth + 1,
+        base=before.base,
+        author=member.id,
+        author_name=member.name,
+        action=shorten(label, LONGEST_LABEL),
+    )
+
+
+def is_long(action: Action | None, session: Session) -> bool:
+    """Guess whether a command belongs in the lane for long jobs."""
+    one_pass = len(session.data.train.labels) * session.weights.size
+    if isinstance(action, Train):
+        return action.batch is not None or action.epochs * one_pass > QUICK_WORK
+    return isinstance(action, ExactFit) and 10 * session.weights.size * one_pass > QUICK_WORK

@@ -1,0 +1,58 @@
+"""Switching a class between open, lecture and challenge."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bot.actions import WEIGHT
+from bot.classroom.models import Models
+from bot.store import challenges
+from bot.store.challenges import Challenge
+from bot.store.keys import Kind, Member, Mode
+from bot.store.seats import Seat, set_class
+from bot.store.store import Store
+from engine.errors import Refusal
+from engine.session import Session
+
+MOST_CHALLENGE_TERMS = 2
+
+
+@dataclass(frozen=True)
+class Switch:
+    """The new settings, and the challenge that they began or ended."""
+
+    seat: Seat
+    begun: Session | None = None
+    ended: Challenge | None = None
+
+
+async def switch(
+    store: Store, models: Models, member: Member, mode: Mode | None, role: int | None
+) -> Switch:
+    """Change the mode, the teaching role or both. The role @everyone stands for no role."""
+    async with models.lock(member.room(Kind.CLASS)):
+        old = await store.seats.find(member)
+        teaching_role = None if role == member.guild else role or old.teaching_role
+        new = replace(old, mode=mode or old.mode, teaching_role=teaching_role)
+        statements = set_class(member, new.mode, teaching_role)
+        begun = ended = None
+        if new.mode is not old.mode and new.mode is Mode.CHALLENGE:
+            begun = _starting_point((await models.current(member, Kind.CLASS)).session)
+            statements += challenges.begin(member.channel, begun)
+        elif new.mode is not old.mode and old.mode is Mode.CHALLENGE:
+            ended = await store.challenges.running(member.channel)
+            statements += challenges.end(member.channel)
+        await store.commit(*statements)
+    return Switch(new, begun, ended)
+
+
+def _starting_point(session: Session) -> Session:
+    session.data.require_two_classes("A challenge")
+    if len(session.data.features) > MOST_CHALLENGE_TERMS:
+        raise Refusal(
+            f"A challenge is solved with /weights, which sets {MOST_CHALLENGE_TERMS} terms, and "
+            f"the class model has {len(session.data.features)}. Choose fewer with /features."
+        )
+    # Trained weights would give the answer away.
+    by_hand = not (session.run or session.fit) and np.abs(session.weights).max() <= WEIGHT.high
+    return session.with_weights(session.weights if by_hand else session.data.zero_weights())
