@@ -19,13 +19,16 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     otherwise: tuple[str, ...] = ("/dataset hours", "/fit")  # a model that has them
 
     def explain(self, session: Session) -> str:
-        """Define the term and work an example, in Markdown. The term is not repeated as a title."""
+        """Return the whole message: the term, its definition and a worked example."""
+        return f"### {self.term}\n{self.definition}\n\n{self._worked(session)}"
+
+    def _worked(self, session: Session) -> str:
         for example in self.examples:
             with suppress(Unsuited):
-                return f"{self.definition}\n\n**In this model:** {fill(example, session)}"
+                return f"**In this model:** {fill(example, session)}"
         commands = ", ".join(f"`{line}`" for line in self.otherwise)
         worked = fill(self.examples[0], staged(*self.otherwise))
-        return f"{self.definition}\n\n**An example,** after {commands}: {worked}"
+        return f"**An example,** after {commands}: {worked}"
 
 
 class _Page(msgspec.Struct, forbid_unknown_fields=True):

@@ -6,7 +6,7 @@ from random import Random
 
 import msgspec
 
-from bot.actions import parse_action
+from bot.actions import Show, parse_action
 from bot.teaching.facts import Unsuited, fill
 from bot.teaching.facts.fact import require
 from bot.teaching.question import LETTERS, MOST_ASKED, Choice, Question
@@ -145,6 +145,8 @@ def _tried(experiment: str, session: Session) -> str:
         action.apply(session)
     except Refusal as refusal:
         raise Refusal(f"The experiment would not run. {refusal}") from None
+    if isinstance(action, Show):
+        raise Refusal("/show changes nothing, so it is no experiment. Try one such as /train 50")
     if len(str(action)) > MOST_EXPLAINED:
         raise Refusal(f"The experiment is too long. Keep it under {MOST_EXPLAINED} characters.")
     return str(action)

@@ -15,6 +15,10 @@ def _class_counts(session: Session) -> str:
     return listed([f"{size:,} “{name(label)}”" for size, label in pairs], most=4)
 
 
+def _terms(session: Session, first: int = 1) -> str:
+    return listed([name(term) for term in session.data.names[first:]], most=4)
+
+
 def _first_rows(session: Session) -> str:
     """Write the top of X and y as a code block."""
     train = session.data.train
@@ -54,8 +58,9 @@ FACTS: dict[str, Fact] = {
     "classes": lambda s: str(len(s.data.classes)),
     "class_counts": _class_counts,
     "negative": lambda s: name(s.data.classes[0]),
+    "class_1": lambda s: name(s.data.classes[1]),
     "term": lambda s: name(s.data.names[1]),
-    "terms": lambda s: listed([name(term) for term in s.data.names[1:]], most=4),
+    "terms": _terms,
     "term_count": lambda s: count(len(s.data.features), "term"),
     "term_range": lambda s: " to ".join(
         number(end * s.data.scaling.spread[1] + s.data.scaling.centre[1])
@@ -72,6 +77,8 @@ FACTS: dict[str, Fact] = {
     "seed": lambda s: str(s.data.recipe.seed),
     "lr": lambda s: exact(s.learning_rate),
     "epoch": lambda s: f"{s.epoch:,}",
+    **only_if(lambda s: len(s.data.features) > 1, {"other_terms": lambda s: _terms(s, first=2)}),
+    **only_if(lambda s: s.data.is_cloud and s.data.recipe.source == "xor", {"xor_terms": _terms}),
     **only_if(lambda s: s.data.is_cloud, {"noise": lambda s: exact(s.data.recipe.noise)}),
     **only_if(
         lambda s: s.data.levels,

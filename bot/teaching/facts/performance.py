@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.teaching.facts.fact import Fact, only_if, plain_columns, require, two_classes
+from bot.teaching.facts.fact import Fact, name, only_if, plain_columns, require, two_classes
 from bot.wording import count, loss, number, percent, probability
 from engine.arrays import Array
 from engine.metrics import Metrics
@@ -29,6 +29,17 @@ def _calibration(session: Session) -> str:
     return (
         f"the largest group, of {count(int(sizes[group]), 'row')}, has a mean p of "
         f"{probability(predicted[group])} and a real share of {observed[group]:.3f}"
+    )
+
+
+def _commonest_mistake(session: Session) -> str:
+    matrix = session.metrics.matrix
+    mistakes = matrix - np.diag(matrix.diagonal())
+    require(mistakes.any())
+    true, called = (name(session.data.classes[k]) for k in divmod(mistakes.argmax(), len(matrix)))
+    return (
+        f"the commonest mistake, on {count(int(mistakes.max()), 'row')}, is to call “{true}” "
+        f"“{called}”: a false negative for “{true}”, and a false positive for “{called}”"
     )
 
 
@@ -59,7 +70,9 @@ FACTS: dict[str, Fact] = {
     "right": lambda s: f"{s.metrics.rows - s.metrics.errors:,}",
     "errors": lambda s: f"{s.metrics.errors:,}",
     "baseline": lambda s: percent(s.metrics.baseline),
+    "commonest_mistake": _commonest_mistake,
     "rises": _rises,
+    "log_likelihood": lambda s: number(-s.metrics.rows * s.metrics.log_loss),
     **only_if(
         lambda s: s.data.test,
         {

@@ -37,10 +37,16 @@ def _z(session: Session) -> float:
     return float((_example(session) @ session.weights)[0])
 
 
-def _sum(session: Session, values: list[str]) -> str:
+def _p(session: Session) -> str:
+    return "p " + equals_probability(float(sigmoid(_z(session))))
+
+
+def _sum(session: Session, times: str, values: list[str]) -> str:
     """Write w1 × a + w2 × b + bias."""
     bias, *weights = session.weights.tolist()
-    parts = [f"{number(weight)} × {value}" for weight, value in zip(weights, values, strict=False)]
+    parts = [
+        f"{number(weight)}{times}{value}" for weight, value in zip(weights, values, strict=False)
+    ]
     more = ["…"] if len(weights) > len(values) else []
     return " + ".join([*parts, *more, number(bias)]).replace(f"+ {MINUS}", f"{MINUS} ")
 
@@ -48,12 +54,23 @@ def _sum(session: Session, values: list[str]) -> str:
 def _equation(session: Session) -> str:
     terms = session.data.names[1 : MOST_TERMS_WRITTEN + 1]
     scaled = " (on z-scores)" if session.data.recipe.standardize else ""
-    return f"z = {_sum(session, [name(term) for term in terms])}{scaled}"
+    return f"z = {_sum(session, '·', [name(term) for term in terms])}{scaled}"
 
 
 def _working(session: Session) -> str:
     values = _example(session)[0, 1 : MOST_TERMS_WRITTEN + 1].tolist()
-    return f"z = {_sum(session, [factor(value) for value in values])} = {number(_z(session))}"
+    return (
+        f"z = {_sum(session, ' × ', [factor(value) for value in values])} = {number(_z(session))}"
+    )
+
+
+def _query(session: Session) -> str:
+    def written(column: str, value: float) -> str:
+        data = session.data
+        return name(data.table[column].label(value)) if column in data.levels else number(value)
+
+    values = [f"{name(column)} = {written(column, value)}" for column, value in session.query]
+    return listed(values, most=MOST_TERMS_WRITTEN)
 
 
 def _shares(session: Session) -> str:
@@ -61,6 +78,16 @@ def _shares(session: Session) -> str:
     ranked = np.argsort(-shares)
     classes = session.data.classes
     return listed([f"{probability(shares[k])} for “{name(classes[k])}”" for k in ranked], most=3)
+
+
+def _likeliest_odds(session: Session) -> str:
+    shares = class_probabilities(_example(session) @ session.weights)[0]
+    p = float(shares.max())
+    require(p < 0.999)
+    return (
+        f"p = {probability(p)} for “{name(session.data.classes[shares.argmax()])}”, which is odds "
+        f"of {odds(logit(p))} against all the other classes, and log-odds of {number(logit(p))}"
+    )
 
 
 def _row_loss(session: Session) -> str:
@@ -74,8 +101,9 @@ def _row_loss(session: Session) -> str:
 
 
 def slopes(session: Session) -> Array:
+    """Return the gradient, rounded so that at the exact fit it reads 0, not 3e-18."""
     train = session.data.train
-    return gradient(train.design, train.labels, session.weights)
+    return gradient(train.design, train.labels, session.weights).round(9)
 
 
 def _first(values: Array) -> float:
@@ -101,10 +129,16 @@ FACTS: dict[str, Fact] = {
     "shares": _shares,
     "row_loss": _row_loss,
     "w1": lambda s: number(_first(s.weights)),
+    "standardized_w1": lambda s: number(_first(s.standardized_coefficients)),
+    "b": lambda s: number(np.ravel(s.weights)[0]),
     "gradient_w1": lambda s: number(_first(slopes(s))),
     "step_w1": _step,
     "largest_weight": lambda s: number(np.abs(s.weights[1:]).max()),
-    **only_if(lambda s: s.data.is_softmax, {"softmax_shares": _shares}),
+    **only_if(lambda s: plain_columns(s) == 2, {"height": _p}),
+    **only_if(lambda s: s.query, {"query": _query}),
+    **only_if(
+        lambda s: s.data.is_softmax, {"softmax_shares": _shares, "likeliest_odds": _likeliest_odds}
+    ),
     **only_if(
         two_classes,
         {
@@ -112,13 +146,13 @@ FACTS: dict[str, Fact] = {
             "working": _working,
             "z": lambda s: number(_z(s)),
             "odds": lambda s: odds(_z(s)),
-            "p": lambda s: "p " + equals_probability(float(sigmoid(_z(s)))),
-            "b": lambda s: number(s.weights[0]),
+            "p": _p,
             "p_of_b": lambda s: "p " + equals_probability(float(sigmoid(s.weights[0]))),
             "last_weight": lambda s: number(s.weights[-1]),
             "gradient_b": lambda s: number(slopes(s)[0]),
             "mean_p": lambda s: probability(sigmoid(s.metrics.scores).mean()),
             "coefficient": lambda s: number(s.coefficients[1]),
+            "penalty_w1": lambda s: number(s.standardized_coefficients[1] ** 2 / 2),
             "odds_ratio": lambda s: odds(s.coefficients[1]),
         },
     ),

@@ -5,7 +5,15 @@ from random import Random
 
 from bot.actions import play
 from bot.teaching.facts.fact import name, plain_columns, require
-from bot.teaching.questions.trial import Case, Kind, Trial, matching, pick_case, typed
+from bot.teaching.questions.trial import (
+    Case,
+    Kind,
+    Trial,
+    matching,
+    pick_case,
+    query_command,
+    typed,
+)
 from bot.wording import number, odds, probability
 from engine.session import Session
 
@@ -21,10 +29,14 @@ def _about(case: Case, session: Session) -> dict[str, str]:
     return {"case": case.label, "case_z": number(z), **numbers}
 
 
+def _asked(session: Session, command: str) -> Session:
+    return play(session, command) if command else session
+
+
 def _shown(session: Session, case: Case, measured: float, numbers: dict[str, float]) -> Trial:
-    after = play(session, case.command) if case.command else session
+    command = query_command(session, case.point)
     answer = matching(measured, numbers)
-    return Trial(session, case.command, after, answer, _about(case, session), numbers)
+    return Trial(session, command, _asked(session, command), answer, _about(case, session), numbers)
 
 
 def from_probability(session: Session, random: Random) -> Trial:
@@ -60,7 +72,9 @@ def odds_ratio(session: Session, random: Random) -> Trial:
     require(0.3 <= abs(weight) <= 4.5)
     design = case.design.copy()
     design[place] += 1
-    moved = Case("", design, "")
+    moved, column = Case("", design), session.data.names[place]
+    step = float(session.data.scaling.spread[place])
+    point = tuple((c, value + step * (c == column)) for c, value in case.point)
     ratio = math.exp(weight)
     old, new = case.p(session), moved.p(session)
     errors = {
@@ -71,14 +85,15 @@ def odds_ratio(session: Session, random: Random) -> Trial:
     }
     require(sum(abs(error) < 0.02 for error in errors.values()) == 1)
     values = _about(case, session) | {
-        "column": name(session.data.names[place]),
+        "column": name(column),
         "unit": "one standard deviation" if session.data.recipe.standardize else "1",
         "weight": number(weight),
         "ratio": odds(weight),
         "new_odds": odds(moved.z(session)),
         "new_p": probability(new),
     }
-    return Trial(session, "", session, matching(0, errors), values)
+    command = query_command(session, point)
+    return Trial(session, command, _asked(session, command), matching(0, errors), values)
 
 
 KINDS: tuple[Kind, ...] = (from_probability, from_score, multiplied, odds_ratio)

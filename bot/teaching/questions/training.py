@@ -46,6 +46,7 @@ def long_run(session: Session, random: Random) -> Trial:
     after = play(session, "/train 200")
     old, new = session.metrics.log_loss, after.metrics.log_loss
     require(old - new >= 0.05 and new >= 0.15 and after.metrics.errors >= 3)
+    require((np.diff([point.loss for point in after.run]) < 1e-9).all())
     require(abs(new - play(after, "/train 200").metrics.log_loss) < 0.02)
     return Trial(session, "/train 200", after, "floor")
 

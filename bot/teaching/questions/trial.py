@@ -65,7 +65,7 @@ class Case:
 
     label: str
     design: Array  # its row of X
-    command: str  # shows it in the picture; empty if it has too many values to type
+    point: Point = ()  # empty if it has too many values to type
 
     def z(self, session: Session) -> float:
         return float(self.design @ session.weights)
@@ -82,12 +82,12 @@ def pick_case(session: Session, random: Random, low: float = 0.1, high: float = 
     place = random.choice(places)
     row = data.train.rows[place]
     if len(data.columns) > MOST_VALUES_TYPED or data.levels:
-        return Case(f"row {row + 1}", data.train.design[place], "")
+        return Case(f"row {row + 1}", data.train.design[place])
     point = tuple(
         (column, _rounded(session, data.table[column].values[row])) for column in data.columns
     )
     where = ", ".join(f"{name(column)} = {exact(value)}" for column, value in point)
-    case = Case(f"the point at {where}", data.design_of(point)[0], _query(session, point))
+    case = Case(f"the point at {where}", data.design_of(point)[0], point)
     require(low < case.p(session) < high)
     return case
 
@@ -96,10 +96,13 @@ def _rounded(session: Session, value: float) -> float:
     return round(float(value), 1) + 0.0 if session.data.is_cloud else float(f"{value:.3g}")
 
 
-def _query(session: Session, point: Point) -> str:
+def query_command(session: Session, point: Point) -> str:
+    """Write the command that puts a point in the picture, if there is a point."""
+    if not point:
+        return ""
     if session.data.is_cloud and session.data.columns == ["x", "y"]:
         return str(Probability(point[0][1], point[1][1]))
-    return str(Predict(", ".join(f"{column}={value:g}" for column, value in point)))
+    return str(Predict(", ".join(f"{column}={value:.12g}" for column, value in point)))
 
 
 def two_places(value: float) -> str:

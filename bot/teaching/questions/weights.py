@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 
 from bot.actions import play
-from bot.teaching.facts.fact import require
+from bot.teaching.facts.fact import plain_columns, require
 from bot.teaching.questions.trial import (
     Kind,
     Trial,
@@ -78,9 +78,10 @@ def one_weight(session: Session, random: Random) -> Trial:
     experiment, value = f"/weights {typed(new)}", float(case.design[1])
     after = play(session, experiment)
     require(abs(value) >= 0.1)
+    stated = case.point and plain_columns(session) and not session.data.recipe.standardize
     values = {
         "case": case.label,
-        "value": ("a z-score of " if session.data.recipe.standardize else "") + number(value, 2),
+        "aside": "" if stated else f" and the value that the weight multiplies is {number(value)}",
         "move": "raise" if new > old else "lower",
         "new": exact(new),
         "shift": number(case.z(after) - case.z(session), 2),
