@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Method = Literal["maximum-likelihood", "firth", "l2"]
 Separation = Literal["none", "quasi", "complete"]
 
 
@@ -10,10 +11,16 @@ Separation = Literal["none", "quasi", "complete"]
 class Fit:
     """Stored with a session for as long as its weights are the fit's."""
 
-    method: Literal["maximum-likelihood", "firth", "l2"]
+    method: Method
     separation: Separation
-    log_likelihood: float
+    log_likelihood: float  # of the training rows at these weights, without any penalty
     converged: bool = True
     l2: float = 0.0
     dropped: tuple[tuple[str, str], ...] = ()  # (feature, why); its weight is 0
-    per: tuple[tuple[str, float], ...] = ()  # (feature, the step that its odds ratio is for)
+    per: tuple[tuple[str, float], ...] = ()  # (feature, the step that was asked for)
+    # In the data's units, one per weight, class after class. Empty if there is no inference.
+    standard_errors: tuple[float, ...] = ()
+    firth_gain: float = 0.0  # Firth's penalised log-likelihood, less that with no slopes
+    separated_rows: int = 0  # how many training rows can be predicted with certainty
+    separating_terms: tuple[str, ...] = ()  # the features that do so together
+    separated_classes: tuple[tuple[int, int], ...] = ()  # pairs that can be told apart perfectly

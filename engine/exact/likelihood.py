@@ -1,0 +1,89 @@
+"""The loss that the exact fit minimises, with its slope and its curvature."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array, Indices
+from engine.model import class_probabilities, log_loss, residuals
+
+# Called between pieces of work. It returns the seconds left, or raises to end the fit.
+Patience = Callable[[], float]
+
+BLOCK_CELLS = 50_000  # this much of X stays in the processor's cache while it is used
+FEWEST_BLOCK_ROWS = 512
+
+
+def unlimited() -> float:
+    return math.inf
+
+
+@dataclass(eq=False)
+class Likelihood:
+    """Minus the log-likelihood: the log-loss summed over the rows, not averaged.
+
+    The weights are one flat vector here. Under softmax it holds class after class.
+    """
+
+    design: Array
+    labels: Indices
+    classes: int = 2
+    patience: Patience = unlimited
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return int(self.design.shape[1]) * (self.classes - 1)
+
+    def shaped(self, weights: Array) -> Array:
+        """Return flat weights in the shape that `engine.model` uses."""
+        return weights if self.classes == 2 else weights.reshape(self.classes - 1, -1).T
+
+    def blocks(self) -> Iterator[tuple[Array, Indices]]:
+        """Go through the rows in pieces, so that no step copies the whole of X."""
+        rows = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // self.size)
+        for start in range(0, len(self.labels), rows):
+            self.patience()
+            yield self.design[start : start + rows], self.labels[start : start + rows]
+
+    def loss(self, weights: Array) -> float:
+        weights = self.shaped(weights)
+        return sum(len(y) * log_loss(x @ weights, y) for x, y in self.blocks())
+
+    def gradient(self, weights: Array) -> Array:
+        """Return Xᵀ(p - y)."""
+        weights = self.shaped(weights)
+        return np.ravel(sum(residuals(x @ weights, y).T @ x for x, y in self.blocks()))
+
+    def derivatives(self, weights: Array) -> tuple[Array, Array]:
+        """Return the gradient and the information, which is the matrix of second derivatives.
+
+        For two classes the information is XᵀWX, where W holds each row's p(1 - p).
+        """
+        gradient, information = np.zeros(self.size), np.zeros((self.size, self.size))
+        weights = self.shaped(weights)
+        for x, y in self.blocks():
+            scores = x @ weights
+            errors = residuals(scores, y)
+            gradient += (errors.T @ x).ravel()
+            if self.classes == 2:
+                misses = np.abs(errors)  # p or 1 - p
+                weighted = x.T * np.sqrt(misses - misses * misses)
+                information += weighted @ weighted.T
+            else:
+                information += _softmax_information(x, scores)
+        return gradient, information
+
+
+def _softmax_information(design: Array, scores: Array) -> Array:
+    """Return a grid of XᵀWX. For classes a and b, W is -p_a p_b, or p_a(1 - p_a) if a = b."""
+    rows, columns = design.shape
+    probabilities = class_probabilities(scores).T[1:]
+    weighted = (probabilities[:, None] * design.T).reshape(-1, rows)
+    information = -(weighted @ weighted.T)
+    for index, p in enumerate(probabilities):
+        own = slice(index * columns, (index + 1) * columns)
+        information[own, own] = (weighted[own] * (1 - p)) @ design
+    return np.asarray(information)

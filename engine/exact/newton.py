@@ -1,0 +1,76 @@
+"""Newton's method: fit a bowl to the loss, jump to the bottom of the bowl, and repeat."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from engine.arrays import Array
+
+MOST_STEPS = 200
+MOST_HALVINGS = 60
+ROUNDING = 1e-14  # the share of a long sum that may be rounding error
+# Limits on the decrement. Its square root is the distance left, counted in standard errors.
+CONVERGED = 1e-12
+POLISHED = 1e-20
+
+
+class Objective(Protocol):
+    """Something to minimise."""
+
+    @property
+    def size(self) -> int: ...
+
+    def loss(self, weights: Array) -> float: ...
+
+    def derivatives(self, weights: Array) -> tuple[Array, Array]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Iterate:
+    """A place that Newton's method has reached."""
+
+    weights: Array
+    curvature: Array
+    decrement: float  # twice the fall in loss that the next step promises
+
+    @property
+    def converged(self) -> bool:
+        return self.decrement < CONVERGED
+
+
+def newton_step(gradient: Array, curvature: Array) -> Array:
+    """Solve curvature @ step = -gradient, even where the loss is flat in some direction."""
+    size = np.sqrt(np.maximum(curvature.diagonal(), 1e-200))
+    balanced = curvature / size / size[:, None]
+    np.fill_diagonal(balanced, 1 + ROUNDING)
+    return np.asarray(np.linalg.solve(balanced, -gradient / size) / size)
+
+
+def iterates(objective: Objective) -> Iterator[Iterate]:
+    """Walk downhill from zero weights. A step that would raise the loss is halved."""
+    weights = np.zeros(objective.size)
+    loss = objective.loss(weights)
+    for _ in range(MOST_STEPS):
+        gradient, curvature = objective.derivatives(weights)
+        step = newton_step(gradient, curvature)
+        yield Iterate(weights, curvature, abs(float(gradient @ step)))
+        for _ in range(MOST_HALVINGS):
+            trial = objective.loss(weights + step)
+            if trial <= loss + ROUNDING * (1 + abs(loss)):
+                break
+            step /= 2
+        else:
+            return
+        weights, loss = weights + step, trial
+
+
+def minimise(objective: Objective) -> Iterate:
+    """Walk until only rounding error is left. The result says whether it got there."""
+    polishing = 0
+    for reached in iterates(objective):
+        polishing += reached.converged
+        if reached.decrement < POLISHED or polishing > 8:
+            break
+    return reached
