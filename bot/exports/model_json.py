@@ -1,0 +1,76 @@
+"""model.json: the model alone, so that equal states give equal files."""
+
+import json
+from collections.abc import Iterable
+
+from engine.arrays import Array
+from engine.exact.inference import estimates
+from engine.metrics import Metrics
+from engine.session import Session
+
+
+def model_json(session: Session, revision: int) -> bytes:
+    data, recipe = session.data, session.data.recipe
+    model = {
+        "revision": revision,
+        "dataset": recipe.source,
+        "noise": recipe.noise,
+        "seed": recipe.seed,
+        "learning_rate": session.learning_rate,
+        "threshold": session.threshold,
+        "epoch": session.epoch,
+        "surface": session.surface,
+        "rows": len(data.train.rows),
+        "coefficients": _by_term(session, _kept(session, session.coefficients)),
+        "standardized_coefficients": _by_term(
+            session, _kept(session, session.standardized_coefficients)
+        ),
+        **_metrics(session.metrics),
+        "test": _metrics(session.test_metrics) if session.test_metrics else None,
+        "fit": _fit(session),
+    }
+    return (json.dumps(model, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def kept_names(session: Session) -> list[str]:
+    """Return the intercept and every feature that a fit has not dropped."""
+    dropped = dict(session.fit.dropped) if session.fit else {}
+    return [name for name in session.data.names if name not in dropped]
+
+
+def _kept(session: Session, weights: Array) -> list[float]:
+    places = [session.data.names.index(name) for name in kept_names(session)]
+    return [weight + 0.0 for weight in weights[places].T.ravel().tolist()]
+
+
+def _by_term(session: Session, values: Iterable[float | None]) -> object:
+    """Name values that come class after class."""
+    names, remaining = kept_names(session), iter(values)
+    if not session.data.is_softmax:
+        return dict(zip(names, remaining, strict=True))
+    return {key: {name: next(remaining) for name in names} for key in session.data.outcomes[1:]}
+
+
+def _metrics(metrics: Metrics) -> dict[str, object]:
+    two_classes = metrics.scores.ndim == 1
+    return {
+        "log_loss": metrics.log_loss,
+        "accuracy": metrics.accuracy,
+        "auc": metrics.auc if two_classes else None,
+        "confusion": metrics.confusion._asdict() if two_classes else None,
+    }
+
+
+def _fit(session: Session) -> dict[str, object] | None:
+    if (fit := session.fit) is None:
+        return None
+    terms = estimates(session) if fit.standard_errors else []
+    return {
+        "method": fit.method,
+        "separation": fit.separation,
+        "log_likelihood": fit.log_likelihood,
+        "converged": fit.converged,
+        "l2": fit.l2,
+        "standard_errors": _by_term(session, (t.standard_error for t in terms)) if terms else None,
+        "p_values": _by_term(session, (t.p_value for t in terms)) if terms else None,
+    }

@@ -1,0 +1,86 @@
+"""What in the data lies behind a surprising fit: a level, a cut, or a far outlier."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.dataset import Dataset
+from engine.exact.basis import middle_and_spread
+from engine.exact.result import Fit
+
+FAR = 50  # times the usual distance from the median
+FAR_FROM_THE_REST = 5  # times the distance of the nearest ordinary row
+MOST_OUTLIERS = 3  # in one column; more than that is a long tail
+
+
+@dataclass(frozen=True)
+class LopsidedLevel:
+    """A value of a column at which some class never occurs."""
+
+    column: str
+    level: str
+    rows: int
+    present: tuple[int, ...]  # the classes that do occur
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A column on which one class lies wholly above, or wholly below, all the other rows."""
+
+    column: str
+    outcome: int
+    above: bool
+    edge: float  # the class's nearest value
+    other_edge: float  # the other rows' nearest value
+
+
+@dataclass(frozen=True)
+class Outlier:
+    column: str
+    row: int  # counted from 1, as `exclude` counts
+    value: float
+    median: float
+
+
+def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
+    """Return each way in which a column separates on its own. There may be none."""
+    dropped, labels = dict(fit.dropped), data.train.labels
+    alone = [f.parts[0] for f in data.features if len(f.parts) == 1 and f.name not in dropped]
+    causes: list[LopsidedLevel | Cut] = []
+    for name in dict.fromkeys(part.column for part in alone if part.power == 1):
+        column = data.table[name]
+        values = column.values[data.train.rows]
+        low, high = float(values.min()), float(values.max())
+        if name in data.levels or ((values == low) | (values == high)).all():
+            for value in data.levels[name].values() if name in data.levels else (high, low):
+                counts = np.bincount(labels[values == value], minlength=len(data.classes))
+                if counts.any() and not counts.all():
+                    present = tuple(np.flatnonzero(counts).tolist())
+                    causes.append(
+                        LopsidedLevel(name, column.label(value), int(counts.sum()), present)
+                    )
+            continue
+        for outcome in range(0 if data.is_softmax else 1, len(data.classes)):
+            own, rest = values[labels == outcome], values[labels != outcome]
+            if own.min() >= rest.max():
+                causes.append(Cut(name, outcome, True, float(own.min()), float(rest.max())))
+            elif own.max() <= rest.min():
+                causes.append(Cut(name, outcome, False, float(own.max()), float(rest.min())))
+    return causes
+
+
+def far_outliers(data: Dataset) -> list[Outlier]:
+    """Return the farthest row of each numeric column in which a few rows stand quite alone."""
+    outliers = []
+    for name in data.columns:
+        if name in data.levels:
+            continue
+        values = data.table[name].values[data.train.rows]
+        median, spread = middle_and_spread(values)
+        distances = np.abs(values - median)
+        place = int(distances.argmax())
+        apart = np.count_nonzero(distances > distances[place] / FAR_FROM_THE_REST)
+        if spread and distances[place] > FAR * spread and apart <= MOST_OUTLIERS:
+            row = int(data.train.rows[place]) + 1
+            outliers.append(Outlier(name, row, float(values[place]), median))
+    return outliers
