@@ -17,6 +17,8 @@ class Column:
     values: Array
     levels: tuple[str, ...] = ()  # in sort order
     doubt: str = ""  # a question about how to read the column, asked before it is used
+    unit: str = ""  # a currency or percent sign that the numbers carried
+    notes: tuple[str, ...] = ()  # what its owner should know about how it was read
 
     @property
     def is_text(self) -> bool:
@@ -25,7 +27,17 @@ class Column:
     @cached_property
     def is_identifier(self) -> bool:
         """Whether this is text that differs in every row, from which nothing can be learnt."""
-        return len(self.levels) > 1 and len(self.levels) == np.count_nonzero(~np.isnan(self.values))
+        return not self.doubt and 1 < len(self.levels) == self.filled
+
+    @cached_property
+    def filled(self) -> int:
+        """How many cells are not missing."""
+        return int(np.count_nonzero(~np.isnan(self.values)))
+
+    @cached_property
+    def distinct(self) -> Array:
+        """The values that occur, in order."""
+        return np.unique(self.values[~np.isnan(self.values)])
 
     def label(self, value: float) -> str:
         """Return a value as the file wrote it."""
@@ -38,6 +50,7 @@ class Table:
 
     columns: tuple[Column, ...]
     class_names: tuple[str, ...] = ()  # words for a built-in target's 0 and 1
+    notes: tuple[str, ...] = ()  # how an upload was read: its sheet, the rows skipped
 
     @property
     def rows(self) -> int:
@@ -56,5 +69,5 @@ class Table:
         return self._by_name.get(name) or self._by_name[pick("column", name, self._by_name)]
 
     def only(self, names: list[str]) -> "Table":
-        """Return a table of just these columns."""
+        """Return just these columns. The notes stay behind, as they may quote other cells."""
         return Table(tuple(self[name] for name in names))

@@ -1,0 +1,1 @@
+"""What the bot says: a change in words, with its picture and buttons."""

@@ -1,0 +1,1 @@
+"""From an uploaded file to typed columns. Only the worker process imports `reader`."""

@@ -1,0 +1,178 @@
+"""Chooses what to model in an uploaded table: the likely targets, and the sensible features."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bot.tables.cells import quoted
+from bot.wording import count, number, shorten
+from engine.arrays import Mask
+from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
+from engine.edits import usable_terms
+from engine.errors import Refusal, listed
+from engine.recipe import Recipe
+from engine.table import Column, Table
+from engine.terms import MAX_TERMS, plain_terms
+
+AN_ID = "differs in every row, like an ID"
+FEWEST_ROWS_FOR_ID = 20  # in fewer rows, 1, 2, 3, ... may well be doses or hours
+_OUTCOME_NAME = re.compile(
+    r"\b(y|target|label|class|outcome|result|status|response|decision|diagnosis|species"
+    r"|pass(ed)?|admit(ted)?|surviv\w+|died|death|churn\w*|success|approved|bought|won)\b"
+)
+_ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*|row( ?(no|num|number|names?))?|unnamed 0")
+_COUNTER_NAME = re.compile(
+    r"|(.* )?(\w+id|no|nr|num|number|code|key)|col\d+|index|obs|case|student|subject|participant"
+    r"|patient|respondent|person|customer"
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    data: Dataset
+    left_out: tuple[tuple[str, str], ...]  # (column, why), in plain text
+
+
+def likely_targets(table: Table) -> list[tuple[str, str]]:
+    """Return every column's name and a short description, the likeliest outcomes first."""
+
+    def rank(place: int) -> tuple[bool, ...]:
+        column = table.columns[place]
+        classes = len(column.distinct)
+        is_continuous = classes > 2 and (column.distinct % 1).any()
+        possible = 2 <= classes <= min(MAX_CLASSES, column.filled - 1) and not is_continuous
+        return (
+            possible and not column.doubt,
+            possible and bool(_OUTCOME_NAME.search(_words(column.name))),
+            classes == 2,
+            possible and place == len(table.columns) - 1,
+            possible and column.is_text,
+        )
+
+    ordered = sorted(range(len(table.columns)), key=rank, reverse=True)
+    return [(table.columns[place].name, describe(table.columns[place])) for place in ordered]
+
+
+def describe(column: Column) -> str:
+    """Say in under 100 characters what a column holds."""
+    values = column.distinct
+    if not len(values):
+        return "empty"
+    if column.is_identifier:
+        return "text that differs in every row"
+    if len(values) <= (4 if column.is_text else 2):
+        labels = [shorten(column.label(value), 18) for value in values.tolist()]
+        return listed(labels, last="or") if len(labels) > 1 else f"always {labels[0]}"
+    if column.is_text:
+        return "values that need a closer look" if column.doubt else f"{len(values):,} categories"
+    low, high = (_round(value) for value in values[[0, -1]].tolist())
+    return f"numbers from {low} to {high}" + (f", in {column.unit}" if column.unit else "")
+
+
+def choose(
+    table: Table, base: Recipe, target: str, features: str | None, positive: str | None
+) -> Choice:
+    """Prepare a model of `target` on the named features, or else on every sensible column."""
+    outcome = table[target]
+    if not outcome.filled:
+        raise Refusal(f"{outcome.name} is empty, so there is nothing to predict.")
+    if outcome.is_identifier and outcome.filled > 2:
+        raise Refusal(
+            f"{outcome.name} {AN_ID}. Choose a target with classes, such as pass or fail."
+        )
+    if features and features.strip():
+        terms, identifiers = usable_terms(features, table)
+        left_out = dict.fromkeys(identifiers, AN_ID)
+    else:
+        names, left_out = _sensible_columns(table, outcome)
+        terms = plain_terms(*names)
+    recipe = replace(base, target=outcome.name, positive=positive, terms=terms)
+    data = prepare(table, recipe)  # first, since a fault in the target matters most
+    if not terms:
+        reasons = " ".join(f"{name}: {why.rstrip('.')}." for name, why in [*left_out.items()][:4])
+        raise Refusal(
+            f"No column is left to predict {outcome.name} from. {reasons} "
+            "To use a column anyway, name it in the features option."
+        )
+    return Choice(data, tuple(left_out.items()))
+
+
+def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str, str]]:
+    labelled = ~np.isnan(target.values)
+    others = [column for column in table.columns if column is not target]
+    faults = {c.name: _fault(c, target, labelled, is_alone=len(others) == 1) for c in others}
+    rows, most_rows = labelled, int(labelled.sum())
+    room = min(MAX_TERMS, MAX_DESIGN_CELLS // most_rows)
+    limit = f"{MAX_TERMS} terms" if room == MAX_TERMS else f"{MAX_DESIGN_CELLS:,} design cells"
+    # The columns that cost the fewest terms and rows get the first places.
+    for column in sorted(others, key=lambda c: (_terms_needed(c), -c.filled)):
+        if faults[column.name]:
+            continue
+        kept = rows & ~np.isnan(column.values)
+        if _terms_needed(column) > room:
+            faults[column.name] = f"would pass the limit of {limit}"
+        elif 2 * kept.sum() < most_rows:
+            faults[column.name] = "its gaps would leave under half of the rows"
+        elif (
+            kept.sum() < rows.sum() and np.setdiff1d(target.values[rows], target.values[kept]).size
+        ):
+            faults[column.name] = "is missing for every row of one class"
+        else:
+            rows, room = kept, room - _terms_needed(column)
+    chosen = [name for name, fault in faults.items() if not fault]
+    return chosen, {name: fault for name, fault in faults.items() if fault}
+
+
+def _terms_needed(column: Column) -> int:
+    return max(1, len(column.levels) - 1)
+
+
+def _fault(column: Column, target: Column, labelled: Mask, is_alone: bool) -> str:
+    """Return why a column makes no sensible feature, or nothing if it does."""
+    both = labelled & ~np.isnan(column.values)
+    values = column.values[both]
+    if not column.filled:
+        return "is empty"
+    if 2 * len(values) < labelled.sum():
+        return f"is nearly empty: {count(column.filled, 'cell')} filled"
+    if values.min() == values.max():
+        return f"never varies: always {quoted(column.label(values[0]))}"
+    if column.is_identifier:
+        return AN_ID
+    if column.doubt:
+        return column.doubt
+    if len(column.levels) > max(5, column.filled / 2):
+        return "is text that differs in most rows"
+    if not column.is_text and _numbers_the_rows(column, is_alone):
+        return "looks like an ID or a row number"
+    if len(column.distinct) == len(target.distinct) <= MAX_CLASSES:
+        pairs = np.unique(values + 1j * target.values[both])
+        if len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag)):
+            return f"is a copy of {target.name}, so it would give the answer away"
+    return ""
+
+
+def _numbers_the_rows(column: Column, is_alone: bool) -> bool:
+    name, values = _words(column.name), column.distinct
+    if len(values) < 3 or (values % 1).any():
+        return False
+    if _ID_NAME.fullmatch(name):
+        return True
+    if is_alone or len(values) < 0.9 * column.filled:
+        return False
+    counts_up = bool((np.diff(column.values) == 1).all())
+    is_long = len(values) >= FEWEST_ROWS_FOR_ID
+    if re.fullmatch(r"col\d+", name):  # with no name to go by, only the first column is suspect
+        return name == "col1" and (counts_up or (is_long and float(np.median(values)) >= 10_000))
+    return bool(_COUNTER_NAME.fullmatch(name)) or (counts_up and is_long and values[0] in (0, 1))
+
+
+def _words(name: str) -> str:
+    """Write "StudentID" and "student_id" alike, as "student id"."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
+
+
+def _round(value: float) -> str:
+    short = f"{value + 0.0:g}"
+    return short.replace("-", "−") if len(short) <= 6 and "e" not in short else number(value)

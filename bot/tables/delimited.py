@@ -1,0 +1,82 @@
+"""Splits a text file into cells, finding its separator."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import cast
+
+from charset_normalizer import from_bytes
+
+from bot.tables.cells import SEAM, Cell, Grid, tidy
+from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
+from bot.tables.numerals import is_numeral
+from engine.errors import Refusal
+
+ALIGNED = "  "  # columns lined up with spaces, whose cells may hold single spaces
+SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual inside a cell
+SAMPLE_ROWS = 100
+SAMPLE_CHARACTERS = 200_000
+
+
+def read_delimited(content: bytes) -> Grid:
+    text = _decode(content)
+    sample = text.lstrip()[:SAMPLE_CHARACTERS]
+    separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
+    rows: list[list[str]] = []
+    numbers: list[int] = []
+    number, most = 0, MAX_ROWS + 2 * MAX_MARGIN_ROWS
+    try:
+        for number, row in enumerate(_split(text, separator), start=1):
+            if row and (row[0].strip() or "".join(row).strip()):
+                rows.append(row)
+                numbers.append(number)
+                if len(rows) > most:
+                    check_rows(len(rows))
+    except csv.Error:
+        raise Refusal(
+            f'Row {number + 1:,} has a quotation mark (") that is not closed where its cell '
+            "ends, or a cell that is far too long. Correct that row and upload the file again."
+        ) from None
+    return Grid(cast(list[list[Cell]], rows), numbers, "point" if separator == "," else None)
+
+
+def _decode(content: bytes) -> str:
+    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if match is None:
+        raise Refusal(
+            "The file is not text that I can read. In your spreadsheet, save the table as "
+            "“CSV UTF-8” or as .xlsx, and upload that."
+        )
+    return str(match).replace(SEAM, "").removesuffix("\x1a")
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = io.StringIO(text, newline=None)
+    if separator == ALIGNED:
+        lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) for line in lines), "\t"
+    elif separator == " ":
+        lines = (line.strip().replace("\t", " ") for line in lines)
+    elif '" ' in text:  # spaces after a closing quote are no reason to refuse
+        padding = re.compile(rf'" +(?=[{separator}\n]|\Z)')
+        lines = (padding.sub('"', line) for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _merit(sample: str, separator: str) -> float:
+    """The right separator gives rows of one length, and cuts the numbers out cleanly."""
+    rows: list[list[str]] = []
+    with suppress(csv.Error):  # the rows before it still count
+        rows.extend(itertools.islice(filter(any, _split(sample, separator)), SAMPLE_ROWS))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0.0
+    width, agreeing = widths.most_common(1)[0]
+    cells = tidy(cell for row in rows if len(row) == width for cell in row[:50] if cell)
+    numeric = sum(map(is_numeral, cells)) / max(len(cells), 1)
+    # A stray sign of a likelier kind inside the cells means that they were cut in the wrong place.
+    uncut = sum(";" in cell or "|" in cell for cell in cells) / max(len(cells), 1)
+    return agreeing / len(rows) * (1 + numeric - uncut)

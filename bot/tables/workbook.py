@@ -1,0 +1,68 @@
+"""Reads the sheet of an xlsx workbook that holds the table."""
+
+import datetime
+import io
+
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from bot.tables.cells import SEAM, Cell, Grid, quoted
+from bot.tables.workbook_size import check_workbook_size
+from engine.errors import Refusal, listed, pick
+
+
+def read_workbook(content: bytes, sheet: str | None) -> Grid:
+    try:
+        check_workbook_size(content)
+        return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), sheet)
+    except (Refusal, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # calamine is Rust, whose panics are not Exceptions
+        raise Refusal(
+            "The workbook is damaged or cut short. Open it in your spreadsheet, "
+            "save it again as .xlsx or CSV, and upload that."
+        ) from error
+
+
+def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
+    if wanted is not None:
+        names = [pick("sheet", wanted, book.sheet_names)]
+    else:
+        names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+    sheets = {name: book.get_sheet_by_name(name) for name in names}
+    sizes = {n: s.height * s.width for n, s in sheets.items() if s.height > 2 and s.width > 1}
+    name = _main_sheet(sizes) if sizes else max(sheets, key=lambda name: sheets[name].height)
+    first_row = (sheets[name].start or (0, 0))[0] + 1
+    rows: list[list[Cell]] = []
+    numbers = []
+    for number, row in enumerate(sheets.pop(name).to_python(), start=first_row):
+        cells = [cell if type(cell) is float else _as_text(cell) for cell in row]
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            rows.append(cells)
+            numbers.append(number)
+    note = f"Read the sheet {quoted(name)}."
+    if others := [quoted(other) for other in sizes if other != name]:
+        note += f" For {listed(others, last='or')}, upload again with the sheet option."
+    return Grid(rows, numbers, notes=(note,) if len(book.sheet_names) > 1 else ())
+
+
+def _main_sheet(sizes: dict[str, int]) -> str:
+    """Take the first sheet with a table if the rest are small, like a codebook. Otherwise ask."""
+    first, *others = sizes
+    if any(2 * sizes[other] > sizes[first] for other in others):
+        raise Refusal(
+            f"The workbook has tables on the sheets {listed([quoted(name) for name in sizes])}. "
+            f"Upload it again and say which, such as sheet:{max(sizes, key=sizes.__getitem__)}"
+        )
+    return first
+
+
+def _as_text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.replace(SEAM, "")
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
