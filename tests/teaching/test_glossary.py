@@ -58,8 +58,9 @@ def test_the_first_terms_use_the_model_at_hand(term, states):
         ("AUC", ["is 0.895"]),
         ("standard error", ["is 1.50", "of 0.629"]),
         ("confidence interval", ["is 4.50", "1.31 to 15.4"]),
-        ("deviance", ["is 16.1", "of 27.7"]),
-        ("AIC", ["of 20.1"]),
+        ("deviance", ["is 16.06", "of 27.73"]),
+        ("likelihood-ratio test", ["p-value is < 0.001"]),
+        ("AIC", ["of 20.06"]),
         ("McFadden's R²", ["= 0.421"]),
     ],
 )

@@ -1,17 +1,16 @@
-"""Facts about the exact fit."""
+"""Facts about the exact fit, written as its report writes them."""
 
-from collections.abc import Callable
-
-import numpy as np
-
+from bot.replies import fit_numbers
+from bot.replies.fit_report import report_sentence
 from bot.teaching.facts.fact import Fact, name, only_if, require, two_classes
-from bot.wording import exact, number, odds, probability
+from bot.wording import escape, number, probability
 from engine.errors import listed
 from engine.exact.inference import Estimate, estimates
 from engine.exact.result import Fit
+from engine.exact.summary import Summary, summarise
 from engine.session import Session
 
-SEPARATIONS = {"none": "no", "quasi": "quasi-complete", "complete": "complete"}
+SEPARATIONS = {"none": "no ", "quasi": "quasi-complete ", "complete": "complete "}
 
 
 def _fit(session: Session) -> Fit:
@@ -19,9 +18,8 @@ def _fit(session: Session) -> Fit:
     return session.fit
 
 
-def _is_ordinary(session: Session) -> bool:
-    fit = session.fit
-    return fit is not None and fit.converged and fit.method == "maximum-likelihood"
+def _summary(session: Session) -> Summary:
+    return summarise(session.data, _fit(session))
 
 
 def _first(session: Session) -> Estimate:
@@ -31,73 +29,52 @@ def _first(session: Session) -> Estimate:
     return found[0]
 
 
-def _inferred(
-    part: Callable[[Estimate], float | None], write: Callable[[float], str], per_step: bool = False
-) -> Fact:
-    def fact(session: Session) -> str:
-        estimate = _first(session)
-        value = part(estimate)
-        require(value is not None)
-        return write((value or 0.0) * (estimate.step if per_step else 1))
-
-    return fact
-
-
-def _deviance(session: Session) -> float:
-    return -2 * _fit(session).log_likelihood
-
-
-def _null_deviance(session: Session) -> float:
-    sizes = np.bincount(session.data.train.labels)
-    return float(-2 * sizes @ np.log(sizes / sizes.sum()))
+def _known(value: float | None) -> float:
+    require(value is not None)
+    return value or 0.0
 
 
 def _dropped(session: Session) -> str:
-    dropped = _fit(session).dropped
-    require(dropped)
-    return listed([name(term) for term, _ in dropped], most=3)
-
-
-def _firth_weight(session: Session) -> str:
-    require(_fit(session).method == "firth")
-    return number(_first(session).coefficient)
-
-
-def _report(session: Session) -> str:
-    from bot.replies.fit_report import report_sentence
-
-    return report_sentence(session)
+    return listed([name(term) for term, _ in _fit(session).dropped], most=3)
 
 
 FACTS: dict[str, Fact] = {
     **only_if(
         two_classes,
         {
-            "step": lambda s: exact(_first(s).step),
-            "step_ratio": _inferred(lambda e: e.coefficient, odds, per_step=True),
-            "ratio_low": _inferred(lambda e: e.low, odds, per_step=True),
-            "ratio_high": _inferred(lambda e: e.high, odds, per_step=True),
-            "standard_error": _inferred(lambda e: e.standard_error, number),
-            "p_value": _inferred(lambda e: e.p_value, probability),
+            "step": lambda s: fit_numbers.step_size(_first(s).step),
+            "step_ratio": lambda s: fit_numbers.odds_ratio(_first(s)),
+        },
+    ),
+    **only_if(
+        lambda s: two_classes(s) and _first(s).standard_error is not None,
+        {
+            "interval": lambda s: fit_numbers.interval(_first(s)),
+            "standard_error": lambda s: number(_known(_first(s).standard_error)),
+            "p_value": lambda s: probability(_known(_first(s).p_value)),
         },
     ),
     **only_if(
         lambda s: s.fit,
         {
-            "separation": lambda s: f"{SEPARATIONS[_fit(s).separation]} separation",
-            "dropped": _dropped,
-            "firth_weight": _firth_weight,
-            "report": _report,
+            "separation": lambda s: f"{SEPARATIONS[_fit(s).separation]}separation",
+            "report": lambda s: escape(report_sentence(s)),
         },
     ),
+    **only_if(lambda s: s.fit and s.fit.dropped, {"dropped": _dropped}),
     **only_if(
-        _is_ordinary,
+        lambda s: s.fit and s.fit.method == "firth",
+        {"firth_weight": lambda s: number(_first(s).coefficient)},
+    ),
+    **only_if(
+        lambda s: s.fit and s.fit.converged and s.fit.method == "maximum-likelihood",
         {
             "best_weight": lambda s: number(_first(s).coefficient),
-            "deviance": lambda s: number(_deviance(s)),
-            "null_deviance": lambda s: number(_null_deviance(s)),
-            "aic": lambda s: number(_deviance(s) + 2 * len(estimates(s))),
-            "mcfadden": lambda s: f"{1 - _deviance(s) / _null_deviance(s):.3f}",
+            "deviance": lambda s: number(_summary(s).deviance, 4),
+            "null_deviance": lambda s: number(_summary(s).null_deviance, 4),
+            "aic": lambda s: number(_known(_summary(s).aic), 4),
+            "mcfadden": lambda s: f"{max(_summary(s).mcfadden_r2, 0):.3f}",
+            "test_p_value": lambda s: probability(_known(_summary(s).p_value)),
         },
     ),
 }
