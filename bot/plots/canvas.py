@@ -45,15 +45,12 @@ class Box(NamedTuple):
         return np.array([(left, bottom), (right, bottom), (right, top), (left, top), self[:2]])
 
 
-WHOLE = Box(0, 0, SIZE, SIZE)
-
-
 class Canvas:
     """One picture's pixels. Nothing is drawn outside `clip`."""
 
-    def __init__(self) -> None:
-        self.renderer = RendererAgg(SIZE, SIZE, dpi=72)  # so that a point is a pixel
-        self.clip = WHOLE
+    def __init__(self, height: int) -> None:
+        self.renderer = RendererAgg(SIZE, height, dpi=72)  # so that a point is a pixel
+        self.whole = self.clip = Box(0, 0, SIZE, height)
 
     @property
     def pixels(self) -> NDArray[np.uint32]:

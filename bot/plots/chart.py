@@ -7,7 +7,7 @@ unless they have a third column for their height.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.plots.theme import INK, SMALL_TYPE, Colour, Marker, Pen, Wash
+from bot.plots.theme import INK, SIZE, SMALL_TYPE, Colour, Marker, Pen, Wash
 from engine.arrays import Array
 
 
@@ -44,6 +44,7 @@ class Frame(NamedTuple):
     bar: ColourBar | None = None
     grid: bool = True
     square: bool = False
+    pixels_tall: int = SIZE
     height: Axis | None = None  # makes the frame 3-D
     bearing: float = 0.0  # where the 3-D camera looks, in degrees from the x axis towards y
 
@@ -79,7 +80,7 @@ class Label(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A value at each crossing of a grid: `values` is (len(ys), len(xs))."""
+    """A value at each crossing of a grid: `values` is (len(ys), len(xs)). NaN leaves a hole."""
 
     xs: Array
     ys: Array

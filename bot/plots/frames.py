@@ -7,14 +7,14 @@ import numpy as np
 from matplotlib.path import Path
 
 from bot.plots import theme
-from bot.plots.canvas import WHOLE, Box, Canvas
+from bot.plots.canvas import Box, Canvas
 from bot.plots.chart import Axis, ColourBar, Frame, Key
 from bot.plots.lettering import fitted, width
 from bot.plots.theme import LABEL_TYPE, MUTED, SIZE, SMALL_TYPE, TITLE_TYPE, Marker, Pen
 from engine.arrays import Array
 
-MARGIN, TITLE_BASELINE, TOP = 16, SIZE - 39, SIZE - 58
-LEGEND_ROW, KEY_GAP = 31, 22
+MARGIN, TITLE_DROP, TITLE_ROOM = 16, 39, 58
+LEGEND_ROW, KEY_GAP, MOST_LEGEND_ROWS = 31, 20, 4
 TICK, BAR_ROOM, WIDEST_TICK, TALLEST_TICK = 6, 104, 290, 130
 GRID_PEN, AXIS_PEN = Pen(theme.GRID, 1), Pen(MUTED, 1)
 WALL_SHARE = 0.4  # of a 3-D frame's height on the page
@@ -35,32 +35,38 @@ class Layout(NamedTuple):
 
 def draw_frame(canvas: Canvas, frame: Frame) -> Layout:
     """Start a picture, and return where its marks go."""
-    canvas.clip = WHOLE
-    canvas.fill(Path(WHOLE.corners), theme.PAPER)
+    canvas.clip = canvas.whole
+    canvas.fill(Path(canvas.whole.corners), theme.PAPER)
     title = fitted(frame.title, TITLE_TYPE, SIZE - 2 * MARGIN, bold=True)
-    canvas.write(title, (MARGIN, TITLE_BASELINE), TITLE_TYPE, (0, 0), bold=True)
-    # Room for a second row stops the plot from jumping when a key comes or goes.
-    floor = _draw_legend(canvas, frame.legend, 2 if frame.bar or frame.height else 0)
+    canvas.write(title, (MARGIN, frame.pixels_tall - TITLE_DROP), TITLE_TYPE, (0, 0), bold=True)
+    floor = _draw_legend(canvas, frame.legend)
     if frame.height:
         return _draw_room(canvas, frame, frame.height, floor)
     return _draw_axes(canvas, frame, floor)
 
 
-def _draw_legend(canvas: Canvas, keys: tuple[Key, ...], least_rows: int) -> float:
-    """Flow the keys in centred rows under the plot, and return the height that they take."""
-    room = 300 if len(keys) < 9 else 125
+def _flow(keys: tuple[Key, ...], room: float) -> list[list[tuple[Key, float, float]]]:
+    """Break keys into rows of (key, its swatch's width, its whole width)."""
     rows: list[list[tuple[Key, float, float]]] = []
     free = 0.0
     for label, style in keys:
         key = Key(fitted(label, SMALL_TYPE, room), style)
-        swatch = 24 if isinstance(style, Marker) else 34
+        swatch = 22 if isinstance(style, Marker) else 32
         needed = swatch + 7 + width(key.label, SMALL_TYPE) + KEY_GAP
         if needed > free:
             rows.append([])
             free = SIZE - 2 * MARGIN + KEY_GAP
         rows[-1].append((key, swatch, needed))
         free -= needed
-    height = max(len(rows), least_rows) * LEGEND_ROW + 10
+    return rows
+
+
+def _draw_legend(canvas: Canvas, keys: tuple[Key, ...]) -> float:
+    """Centre the keys under the plot, where they cover nothing. Return the height they take."""
+    for room in (380, 210, 145, 108):
+        if len(rows := _flow(keys, room)) <= MOST_LEGEND_ROWS:
+            break
+    height = len(rows) * LEGEND_ROW + 10
     for index, row in enumerate(rows):
         x = (SIZE + KEY_GAP - sum(needed for _, _, needed in row)) / 2
         y = height - (index + 0.5) * LEGEND_ROW
@@ -78,8 +84,8 @@ def _draw_legend(canvas: Canvas, keys: tuple[Key, ...], least_rows: int) -> floa
 
 
 def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
-    x, y = frame.x, frame.y
-    y_ticks, y_size = _thinned(y, TOP - floor - 70, WIDEST_TICK)
+    x, y, top = frame.x, frame.y, float(frame.pixels_tall - TITLE_ROOM)
+    y_ticks, y_size = _thinned(y, top - floor - 70, WIDEST_TICK)
     y_room = max((width(text, y_size) for _, text in y_ticks), default=0) + TICK + 6
     left = MARGIN + (30 if y.label else 0) + max(y_room, 44 if y.ticks else 0)
     right: float = SIZE - (BAR_ROOM if frame.bar else 28)
@@ -89,7 +95,7 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
     upright = slot < 90 and any(width(text, SMALL_TYPE) > slot for _, text in x.ticks)
     x_ticks, x_size = _thinned(x, right - left, TALLEST_TICK if upright else slot)
     x_room = max(width(text, x_size) for _, text in x_ticks) if upright else 17 * bool(x.ticks)
-    bottom, top = floor + x_room + (52 if x.label else 18), float(TOP)
+    bottom = floor + x_room + (52 if x.label else 18)
     if frame.square:
         spare = (right - left) - (top - bottom)
         left, right = left + max(spare, 0) / 2, right - max(spare, 0) / 2
@@ -119,7 +125,8 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
     y_label = fitted(y.label, LABEL_TYPE, box.top - box.bottom)
     turn = 90 * (len(y_label) > 1)
     canvas.write(y_label, (box.left - max(y_room, 44) - 21, middle[1]), LABEL_TYPE, angle=turn)
-    canvas.stroke(Box(box.left - 1, box.bottom, box.right, box.top + 1).corners, AXIS_PEN, True)
+    if x.ticks or y.ticks:
+        canvas.stroke(Box(box.left - 1, box.bottom, box.right, box.top + 1).corners, AXIS_PEN, True)
     if frame.bar:
         _draw_bar(canvas, frame.bar, Box(box.right + 14, box.bottom, box.right + 32, box.top))
     return layout
@@ -167,13 +174,13 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
     lows = np.array([axis.low for axis in axes])
     highs = np.array([axis.high for axis in axes])
     sine, cosine = math.sin(math.radians(frame.bearing)), math.cos(math.radians(frame.bearing))
-    box = Box(78, floor + 26, SIZE - 40, TOP)
+    box = Box(78, floor + 26, SIZE - 40, SIZE - TITLE_ROOM)
     side = (box.right - box.left) / (abs(sine) + abs(cosine))
     wall = (box.top - box.bottom) * WALL_SHARE
     depth = (box.top - box.bottom - wall) / (abs(sine) + abs(cosine))
     edges = np.array([(side * sine, depth * cosine), (-side * cosine, depth * sine), (0, wall)])
     corner = np.array(box[:2]) - np.minimum(edges, 0).sum(axis=0)
-    layout = Layout(WHOLE, lows, edges / (highs - lows)[:, None], corner)
+    layout = Layout(canvas.whole, lows, edges / (highs - lows)[:, None], corner)
 
     def line(pen: Pen, *points: Array) -> None:
         canvas.stroke(layout.place(np.array(points)), pen)
@@ -195,13 +202,15 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
             line(GRID_PEN, start, moved(start, other, far[other]))
             at = layout.place(start)
             canvas.stroke(np.array([at, at + TICK * outward]), AXIS_PEN)
-            canvas.write(text, tuple(at + 11 * outward), SMALL_TYPE, anchor, MUTED)
+            canvas.write(text, tuple(at + 12 * outward), SMALL_TYPE, anchor, MUTED)
         _name_edge(canvas, axis, layout.place(np.array([near, sides[dimension]])))
     left = min(sides, key=lambda point: layout.place(point)[0])
     for value, text in height.ticks:
         line(GRID_PEN, *(moved(point, 2, value) for point in (sides[0], far, sides[1])))
         at = layout.place(moved(left, 2, value))
-        canvas.write(text, (at[0] - 9, at[1]), SMALL_TYPE, (1, 0.3), MUTED)
+        canvas.write(
+            text, (at[0] - 9, at[1]), SMALL_TYPE, (1, 0.5 if value > height.low else -0.3), MUTED
+        )
     for point in (far, *sides):
         line(GRID_PEN, point, moved(point, 2, height.high))
     line(AXIS_PEN, sides[0], near, sides[1])

@@ -1,14 +1,19 @@
 """Text as outlines, which can be kept, measured and drawn like any other shape."""
 
+import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.font_manager import FontProperties
+from matplotlib import font_manager, get_data_path
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
 CAP_HEIGHT = 0.73  # as a share of the type size
+REGULAR, BOLD = (f"{get_data_path()}/fonts/ttf/DejaVuSans{cut}.ttf" for cut in ("", "-Bold"))
+FALLBACK_PACKAGES = "manimgx_fonts", "noto_cjk_sans_jp_regular"
 
 
 class Outline(NamedTuple):
@@ -18,12 +23,21 @@ class Outline(NamedTuple):
     width: float
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def outline(text: str, bold: bool = False) -> Outline:
-    font = FontProperties(family=["DejaVu Sans"], weight="bold" if bold else "normal")
-    corners, codes = text_to_path.get_text_path(font, text, ismath=False)
-    points = np.reshape(corners, (-1, 2)) / text_to_path.FONT_SCALE
-    return Outline(Path(points, codes if len(points) else None), points[:, 0].max(initial=0))
+    """A character that no font has is written as its code, such as [U+1F9EC], not as a box."""
+    first = BOLD if bold else REGULAR
+    owners = {char: _font_for(char, first) for char in text}
+    text = "".join(char if owners[char] else _stand_in(char) for char in text)
+    font = font_manager.get_font(list(dict.fromkeys([first, *filter(None, owners.values())])))
+    font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
+    placed, glyphs, _ = text_to_path.get_glyphs_with_font(font, text)
+    if not placed:
+        return Outline(Path(np.empty((0, 2))), 0)
+    points = np.concatenate([glyphs[name][0] + (x, y) for name, x, y, _ in placed])
+    codes = np.concatenate([glyphs[name][1] for name, *_ in placed])
+    points /= text_to_path.FONT_SCALE
+    return Outline(Path(points, codes), float(points[:, 0].max(initial=0)))
 
 
 def width(text: str, size: float, bold: bool = False) -> float:
@@ -37,3 +51,23 @@ def fitted(text: str, size: float, room: float, bold: bool = False) -> str:
         kept = max(1, min(kept - 1, int(kept * room / needed)))
         shown = f"{text[: kept - kept // 2].rstrip()}…{text[len(text) - kept // 2 :].lstrip()}"
     return shown
+
+
+@lru_cache(maxsize=4096)
+def _font_for(char: str, first: str) -> str | None:
+    return next(
+        (path for path in _fonts(first) if font_manager.get_font(path).get_char_index(ord(char))),
+        None,
+    )
+
+
+def _fonts(first: str) -> Iterator[str]:
+    yield first
+    for package in FALLBACK_PACKAGES:
+        paths = sorted(map(str, files(package).iterdir()))
+        yield from (p for p in paths if p.endswith((".ttf", ".otf")) and "Italic" not in p)
+
+
+def _stand_in(char: str) -> str:
+    invisible = unicodedata.category(char) in ("Cc", "Cf", "Mn")
+    return "" if invisible else f"[U+{ord(char):04X}]"

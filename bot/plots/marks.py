@@ -69,7 +69,7 @@ def _tracer(field: Field) -> SerialContourGenerator:
         x,
         y,
         field.values,
-        None,
+        np.isnan(field.values),
         corner_mask=False,
         line_type=LineType.ChunkCombinedNan,
         fill_type=FillType.ChunkCombinedCode,

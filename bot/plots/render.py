@@ -1,14 +1,14 @@
 """The one drawing path. It draws on a single canvas, so run it in a process, not in threads."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from bot.plots import encoding, theme
-from bot.plots.canvas import WHOLE, Canvas
+from bot.plots.canvas import Canvas
 from bot.plots.chart import Animation, Axis, Chart, Dots, Frame, Key, Label
 from bot.plots.encoding import Pixels
-from bot.plots.frames import MARGIN, TITLE_BASELINE, Layout, draw_frame
+from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
 from bot.plots.marks import draw_mark
 
 FRAMES_KEPT = 4  # each takes 2.6 MB
@@ -32,24 +32,30 @@ def warm_up() -> None:
 
 def draw(chart: Chart) -> Pixels:
     """Return the chart's pixels. They are good until the next call."""
-    canvas = _canvas()
+    canvas = _canvas(chart.frame.pixels_tall)
     background, layout = _background(chart.frame)
     canvas.pixels[:] = background
     canvas.clip = layout.box
     for mark in chart.marks:
         draw_mark(canvas, layout, mark)
-    canvas.clip = WHOLE
+    canvas.clip = canvas.whole
     if chart.note:
-        canvas.write(chart.note, (theme.SIZE - MARGIN, TITLE_BASELINE), theme.LABEL_TYPE, (1, 0))
+        canvas.write(
+            chart.note,
+            (theme.SIZE - MARGIN, canvas.whole.top - TITLE_DROP),
+            theme.LABEL_TYPE,
+            (1, 0),
+        )
     return canvas.pixels
 
 
-@cache
-def _canvas() -> Canvas:
-    return Canvas()
+@lru_cache(maxsize=1)
+def _canvas(height: int) -> Canvas:
+    return Canvas(height)
 
 
 @lru_cache(maxsize=FRAMES_KEPT)
 def _background(frame: Frame) -> tuple[Pixels, Layout]:
-    layout = draw_frame(_canvas(), frame)
-    return _canvas().pixels.copy(), layout
+    canvas = _canvas(frame.pixels_tall)
+    layout = draw_frame(canvas, frame)
+    return canvas.pixels.copy(), layout

@@ -53,6 +53,7 @@ PAPER, INK, MUTED = rgb(0xFFFFFF), rgb(0x1C2230), rgb(0x596275)
 RULE, GRID, FLOOR = rgb(0x9AA2B1), rgb(0xE2E5EB), rgb(0xF4F5F8)
 BLUE, PINK, DARK_PINK = rgb(0x1A56B8), rgb(0xFF8FC2), rgb(0xA3165F)
 YELLOW, RED, GREEN = rgb(0xFFD21F), rgb(0xE11919), rgb(0x0B8A5F)
+CASING = rgb(0x5C4400)
 ORANGE, VIOLET, AMBER = rgb(0xE8710A), rgb(0x5B3BB5), rgb(0x8A6500)
 
 _MORE_CLASSES = (
@@ -87,17 +88,21 @@ def ramp(low: Colour, middle: Colour, high: Colour, steps: int = 10) -> tuple[Co
 # One colour for each of p = 0, 0.05, ..., 1.
 SHADES = ramp(rgb(0xA3C6F5), rgb(0xFDFCFE), rgb(0xFCC6DF))
 SURFACE_SHADES = tuple(faded(c, 0.5) for c in ramp(rgb(0x4A90F0), rgb(0xE4DAF5), rgb(0xFA6FB0)))
+LOSS_SHADES = ramp(rgb(0xFFFCE8), rgb(0xB5E0CF), rgb(0x6C9BC9), steps=6)
 WEIGHT_SHADES = ramp(BLUE, FLOOR, rgb(0xD6247E))
 
-BOUNDARY = Pen(YELLOW, 5.5, casing=rgb(0x5C4400))
+BOUNDARY = Pen(YELLOW, 5.5, casing=CASING)
 CURVE = Pen(INK, 5)
 BEFORE = Pen(MUTED, 3.5, (12, 8))
 GUIDE = Pen(MUTED, 2, (3, 5))
+THRESHOLD = Pen(AMBER, 2)
+SECOND_CURVE = Pen(ORANGE, 5)
 HAIRLINE = Pen(RULE, 1)
 QUERY = Marker("star", 24, rgb(0x2BE08F), INK, 2)
 QUERY_GUIDE = Pen(GREEN, 3)
 NOW = Marker("circle", 22, YELLOW, INK, 2.5)
 START = Marker("circle", 17, PAPER, INK, 3)
+BEST = QUERY._replace(fill=PAPER)
 BAND = Wash(faded(VIOLET, 0.2))
 
 

@@ -39,9 +39,9 @@ class Rows:
         drawn = len(self.labels)
         return f"A sample of {drawn:,} of the {self.total:,} rows is drawn." * (drawn < self.total)
 
-    def dots(self, points: Array) -> list[Mark]:
-        """Draw each row at its point, the rarest class on top."""
-        groups = 2 * self.labels + self.held_out
+    def dots(self, points: Array, chosen: Mask | slice = slice(None)) -> list[Mark]:
+        """Draw rows at their points, the rarest class on top."""
+        groups, points = (2 * self.labels + self.held_out)[chosen], points[chosen]
         counts = np.bincount(groups)
         return [
             Dots(points[groups == group], theme.class_marker(group // 2, self.size, group % 2 == 1))
@@ -49,9 +49,11 @@ class Rows:
             if counts[group]
         ]
 
-    def rings(self, points: Array, session: Session) -> Dots:
+    def judged(self, points: Array, session: Session) -> list[Mark]:
+        """Ring the errors: above the other rows, yet under their own, so that both stay visible."""
         wrong = predict(self.design @ session.weights, session.threshold) != self.labels
-        return Dots(points[wrong], theme.error_ring(self.size))
+        rings = Dots(points[wrong], theme.error_ring(self.size))
+        return [*self.dots(points, ~wrong), rings, *self.dots(points, wrong)]
 
     def keys(self, classes: tuple[str, ...] = ()) -> list[Key]:
         keys = [Key(plain(name), theme.class_marker(at, 16)) for at, name in enumerate(classes)]
@@ -101,18 +103,19 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
     if data.is_cloud:
         # Both axes alike, and in steps, so that a new seed seldom moves them.
         reach = max(abs(data.table[column].values[places]).max() for column in "xy")
-        reach = max([reach - 0.1, 2, *(abs(value) for _, value in query)])
+        reach = max([reach, 1.5, *(abs(value) for _, value in query)])
         reach = math.ceil(2 * reach) / 2
         return Scale(number_axis(name, -reach, reach))
     asked = [value for column, value in query if column == name]
     return value_scale(plain(name), data.table[name].values[places], asked)
 
 
-def value_scale(label: str, values: Array, extra: list[float]) -> Scale:
-    """Return a scale that holds the values and the extra ones, and suits the bulk of the values."""
+def value_scale(label: str, values: Array, extra: list[float], least: float = 0) -> Scale:
+    """Return a scale that suits the bulk of the values, but holds all, the extras and ±least."""
     ordered = np.sort(values)
     trim = max(1, len(ordered) // 20) if len(ordered) > 5 else 0
     low, high = ordered[trim], ordered[-1 - trim]
     bulk = ordered[(ordered >= low - (high - low)) & (ordered <= high + (high - low))]
-    ends = [float(ordered[0]), float(ordered[-1]), *extra]
-    return number_scale(label, min(ends), max(ends), (float(bulk[0]), float(bulk[-1])))
+    core = [float(bulk[0]), float(bulk[-1]), *([-least, least] if least else [])]
+    ends = [float(ordered[0]), float(ordered[-1]), *core, *extra]
+    return number_scale(label, min(ends), max(ends), (min(core), max(core)))

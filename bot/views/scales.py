@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.plots.chart import Axis
-from bot.wording import MINUS, exact
+from bot.wording import MINUS, exact, number
 from engine.arrays import Array
 
 PADDING = 0.05
@@ -21,7 +21,7 @@ def number_axis(
         reach = abs(high) / 10 or 1.0
         low, high = low - reach, high + reach
     low, high = low - padding * (high - low), high + padding * (high - low)
-    rough = max((high - low) / 6.5, float(whole))
+    rough = max((high - low) / 7, float(whole))
     power = math.floor(math.log10(rough))
     step = next(m * 10.0**power for m in (1, 2, 5, 10) if m * 10.0**power >= rough)
     values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
@@ -32,7 +32,7 @@ def number_axis(
     largest = max(abs(value - offset) for value in values)
     exponent = 0 if power >= -3 and largest < 10**5 else 3 * math.floor(math.log10(largest) / 3)
     if exponent:
-        label += f" (×10{str(exponent).translate(_SUPERSCRIPTS)})"
+        label += f" (×{_power_of_ten(exponent)})"
     digits = max(0, exponent - power)
     texts = (f"{round((v - offset) / 10.0**exponent, digits) + 0.0:,.{digits}f}" for v in values)
     ticks = zip(values, (text.replace("-", MINUS) for text in texts), strict=True)
@@ -42,6 +42,27 @@ def number_axis(
 def share_axis(label: str, padding: float = 0.04) -> Axis:
     """An axis from 0 to 1."""
     return Axis(label, -padding, 1 + padding, tuple((at / 4, exact(at / 4)) for at in range(5)))
+
+
+def ratio_axis(label: str, low: float, high: float) -> Axis:
+    """Cover a range of natural logarithms, with ticks at round ratios."""
+    low, high = min(low, -0.02), max(high, 0.02)
+    decades = number_axis(label, low / math.log(10), high / math.log(10), 0.08, whole=True)
+    low, high = decades.low * math.log(10), decades.high * math.log(10)
+    if high - low > 6.5:
+        ticks = [(at * math.log(10), _power_of_ten(round(at))) for at, _ in decades.ticks]
+        return Axis(label, low, high, tuple(ticks))
+    if high - low > 1.6:
+        steps = (1, 2, 5) if high - low < 5 else (1, 3)
+        ratios = [step * 10.0**power for power in range(-3, 3) for step in steps]
+    else:
+        ratios = [at for at, _ in number_axis("", math.exp(low), math.exp(high), 0).ticks]
+    ticks = [(math.log(at), exact(at)) for at in ratios if low <= math.log(at) <= high]
+    return Axis(label, low, high, tuple(ticks))
+
+
+def _power_of_ten(power: int) -> str:
+    return exact(10.0**power) if abs(power) <= 3 else f"10{str(power).translate(_SUPERSCRIPTS)}"
 
 
 def category_axis(label: str, names: list[str], downward: bool = False) -> Axis:
@@ -75,6 +96,15 @@ class Scale:
         """Return places from end to end of the axis, and the value at each."""
         places = np.linspace(self.axis.low, self.axis.high, points)
         return places, places
+
+    def write(self, value: float) -> str:
+        """Write a value with enough digits to find it on this axis."""
+        low, high = self.grid(11)[1][[4, 6]].tolist()
+        step = 5 * (high - low) or 1
+        if not 10 * step < abs(high):
+            return number(value)
+        decimals = max(0, 2 - math.floor(math.log10(step)))
+        return f"{value:,.{decimals}f}".replace("-", MINUS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,8 +52,7 @@ class Surface(Plane):
         return [
             *others,
             *self.boundary(field, threshold, SHADOW),
-            *self.dots,
-            self.rows.rings(self.points, session),
+            *self.judged(session),
             Bands(field, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
             Line(strokes(np.concatenate(lines[1:-1])), MESH),
             Line(strokes(np.concatenate(lines[[0, -1]])), RIM),

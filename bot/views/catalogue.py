@@ -1,0 +1,39 @@
+"""Every picture that /show offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.views.coefficients import coefficients_picture
+from bot.views.epochs import epochs_picture
+from bot.views.landscape import landscape_picture
+from bot.views.linear import linear_picture
+from bot.views.loss import loss_picture
+from bot.views.model import model_picture
+from bot.views.picture import Picture
+from bot.views.quality import calibration_picture, confusion_picture
+from bot.views.sigmoid import sigmoid_picture
+from bot.views.thresholds import precision_recall_picture, roc_picture
+from engine.session import Session
+
+
+@dataclass(frozen=True)
+class View:
+    about: str  # short enough for a menu
+    picture: Callable[[Session], Picture]
+
+
+VIEWS = {
+    "model": View("The data and what the model predicts", model_picture),
+    "loss": View("How the log-loss changed with each epoch", loss_picture),
+    "landscape": View("The path of descent on a map of the loss", landscape_picture),
+    "epochs": View("The model at each epoch, stacked in 3-D", epochs_picture),
+    "sigmoid": View("From a score z to odds and a probability", sigmoid_picture),
+    "linear": View("Least squares beside the logistic model", linear_picture),
+    "confusion": View("Right and wrong predictions, class by class", confusion_picture),
+    "roc": View("Finds against false alarms, at every threshold", roc_picture),
+    "precision-recall": View(
+        "Precision against recall, at every threshold", precision_recall_picture
+    ),
+    "calibration": View("Whether the probabilities come true", calibration_picture),
+    "coefficients": View("Each term's weight, or its odds ratio after /fit", coefficients_picture),
+}

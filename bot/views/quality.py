@@ -1,0 +1,100 @@
+"""How good the predictions are: the confusion matrix and calibration."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bot.plots import theme
+from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Label, Line, Mark
+from bot.plots.theme import Wash
+from bot.views.picture import Picture, plain, quoted
+from bot.views.scales import category_axis, share_axis
+from bot.views.stage import boxes, pairs
+from bot.views.thresholds import judged_on
+from bot.wording import count, exact, percent, probability
+from engine.session import Session
+
+CELL_NAMES = ("true negatives", "false positives"), ("false negatives", "true positives")
+GROUP = theme.Marker("circle", 18, theme.VIOLET, theme.PAPER, 2)
+
+
+def confusion_picture(session: Session) -> Picture:
+    metrics, rows = judged_on(session)
+    matrix, classes = metrics.matrix, session.data.classes
+    names, size = [plain(name) for name in classes], len(classes)
+    shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
+    digits = len(f"{matrix.max():,}")
+    type_size = int(min(64, 270 / size, 800 / size / digits))
+    marks: list[Mark] = []
+    for (truth, guess), cases in np.ndenumerate(matrix):
+        hue = theme.GREEN if truth == guess else theme.RED
+        strength = 0.1 + 0.45 * shares[truth, guess] ** 0.6
+        colour = theme.mix(theme.PAPER, hue, strength) if cases else theme.FLOOR
+        cell = boxes(guess - 0.485, truth - 0.485, guess + 0.485, truth + 0.485)
+        marks.append(Areas(cell, Wash(colour)))
+        if size == 2:
+            share = f"{percent(shares[truth, guess])} of the row"
+            marks.append(
+                Label((guess, truth - 0.27), CELL_NAMES[truth][guess], size=26, halo=False)
+            )
+            marks.append(Label((guess, truth + 0.27), share, halo=False))
+        if (cases or size <= 5) and type_size >= 10:
+            marks.append(Label((guess, truth), f"{cases:,}", size=type_size, halo=False))
+    x, y = category_axis("predicted class", names), category_axis("true class", names, True)
+    keys = (
+        Key(text, Wash(theme.mix(theme.PAPER, hue, 0.4)))
+        for text, hue in [("right", theme.GREEN), ("wrong", theme.RED)]
+    )
+    frame = Frame(f"Confusion matrix: {rows}", x, y, tuple(keys), grid=False)
+
+    def story(name: Callable[[str], str]) -> str:
+        right = f"{metrics.rows - metrics.errors:,} of {metrics.rows:,} {rows} are right."
+        if size == 2:
+            (_, alarms), (misses, _) = matrix.tolist()
+            return (
+                f"At threshold {exact(session.threshold)}, {right} "
+                f"{count(alarms, 'false positive is', 'false positives are')} really “{name(classes[0])}”, and "
+                f"{count(misses, 'false negative is', 'false negatives are')} really “{name(classes[1])}”."
+            )
+        truth, guess = divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), size)
+        worst = (
+            f" The commonest mistake is to take “{name(classes[truth])}” for “{name(classes[guess])}”: "
+            f"{count(matrix[truth, guess], 'row')}."
+        )
+        return right + worst * bool(metrics.errors)
+
+    lesson = " Moving the threshold trades one kind of error for the other." * (size == 2)
+    alt_text = f"A table of true against predicted classes. {story(plain)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, story(quoted) + lesson)
+
+
+def calibration_picture(session: Session) -> Picture:
+    session.data.require_two_classes("Calibration")
+    metrics, rows = judged_on(session)
+    predicted, observed, sizes = metrics.calibration(10 if metrics.rows >= 100 else 5)
+    points, one = pairs(predicted, observed), session.data.classes[1]
+    marks: list[Mark] = [
+        Line(np.array([(0.0, 0), (1, 1)]), theme.GUIDE),
+        Line(points, theme.Pen(theme.VIOLET, 3)),
+    ]
+    for point, share in zip(points, (sizes / sizes.max()).tolist(), strict=True):
+        marks.append(Dots(point[None], GROUP._replace(size=round(12 + 26 * share**0.5))))
+    frame = Frame(
+        f"Calibration: {rows}",
+        share_axis(f"predicted probability of {plain(one)}", 0.05),
+        share_axis(f"share that really is {plain(one)}", 0.05),
+        (Key("a group: larger has more rows", GROUP), Key("perfect", theme.GUIDE)),
+        square=True,
+    )
+    gap, largest = np.average(abs(predicted - observed), weights=sizes), sizes.argmax()
+
+    def story(name: Callable[[str], str]) -> str:
+        return (
+            f"The {rows} are grouped by p. In the largest group ({count(sizes[largest], 'row')}) "
+            f"p averages {probability(predicted[largest])}, and {percent(observed[largest])} really "
+            f"are “{name(one)}”. The average gap from the diagonal is {gap:.3f}."
+        )
+
+    chance = " Small groups stray by chance." * bool(sizes.min() < 30)
+    alt_text = f"Observed shares against predicted probabilities. {story(plain)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, story(quoted) + chance)

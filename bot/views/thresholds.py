@@ -1,0 +1,112 @@
+"""What every threshold would do: the ROC and precision-recall curves."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from bot.plots import theme
+from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Line, Mark
+from bot.plots.theme import Wash
+from bot.views.picture import Picture, plain, quoted
+from bot.views.scales import share_axis
+from bot.views.stage import pairs
+from bot.wording import exact, percent
+from engine.arrays import Array
+from engine.metrics import Metrics
+from engine.session import Session
+
+MOST_DOTTED, FINEST_STEP = 45, 1 / 1500
+UNDER = Wash(theme.faded(theme.VIOLET, 0.08))
+Curve = tuple[Array, Array, tuple[float, float] | None]  # its points, its line, and where we are
+
+
+def judged_on(session: Session) -> tuple[Metrics, str]:
+    """Return the fairest metrics that there are, and what to call their rows."""
+    test = session.test_metrics
+    return (test, "test rows") if test else (session.metrics, "training rows")
+
+
+def roc_picture(session: Session) -> Picture:
+    session.data.require_two_classes("The ROC curve")
+    metrics, rows = judged_on(session)
+    zero, one = session.data.classes
+    x = share_axis(f"false positive rate: {plain(zero)} called {plain(one)}")
+    frame = Frame("ROC curve", x, share_axis(f"true positive rate: {plain(one)} found"))
+    chart = _chart(session, frame, _roc, np.array([(0.0, 0), (1, 1)]))
+
+    def story(name: Callable[[str], str]) -> str:
+        return (
+            f"On the {rows}, threshold {exact(session.threshold)} finds "
+            f"{percent(metrics.confusion.recall)} of the “{name(one)}” rows and wrongly flags "
+            f"{percent(metrics.confusion.false_positive_rate)} of the “{name(zero)}” rows. "
+            f"The area under the curve (AUC) is {metrics.auc:.3f}."
+        )
+
+    lesson = "A new threshold slides the dot along the curve, and leaves the AUC as it is."
+    return Picture(chart, f"The ROC curve. {story(plain)}", f"{story(quoted)} {lesson}")
+
+
+def precision_recall_picture(session: Session) -> Picture:
+    session.data.require_two_classes("The precision-recall curve")
+    metrics, rows = judged_on(session)
+    one, confusion, share = session.data.classes[1], metrics.confusion, metrics.labels.mean()
+    x = share_axis(f"recall: {plain(one)} found")
+    frame = Frame("Precision and recall", x, share_axis("precision: flagged rows that are right"))
+    chart = _chart(session, frame, _precision_recall, pairs(np.array([0, 1]), share))
+
+    def story(name: Callable[[str], str]) -> str:
+        start = f"On the {rows}, threshold {exact(session.threshold)} flags"
+        if confusion.precision is None:
+            return f"{start} no row as “{name(one)}”, so recall is 0 and there is no precision."
+        return (
+            f"{start} {confusion.tp + confusion.fp:,} as “{name(one)}”: {percent(confusion.precision)} "
+            f"of them rightly (precision), which finds {percent(confusion.recall)} (recall)."
+        )
+
+    average = f"Average precision is {metrics.average_precision:.3f}; guessing gives {share:.3f}."
+    return Picture(
+        chart, f"The precision-recall curve. {story(plain)} {average}", f"{story(quoted)} {average}"
+    )
+
+
+def _roc(metrics: Metrics) -> Curve:
+    points = _thinned(pairs(*metrics.roc()))
+    return points, points, (metrics.confusion.false_positive_rate, metrics.confusion.recall)
+
+
+def _precision_recall(metrics: Metrics) -> Curve:
+    precision, recall = metrics.precision_recall()
+    points = _thinned(pairs(recall, precision))
+    # Steps, since precision does not change along a straight line between two thresholds.
+    steps = pairs(np.append(0, points[:, 0].repeat(2)[:-1]), points[:, 1].repeat(2))
+    now = metrics.confusion
+    return points, steps, None if now.precision is None else (now.recall, now.precision)
+
+
+def _thinned(points: Array) -> Array:
+    """Drop points that lie within half a pixel of the one before."""
+    cells = np.floor(points / FINEST_STEP)
+    return points[np.append(np.diff(cells, axis=0).any(axis=1), True)]
+
+
+def _chart(
+    session: Session, frame: Frame, curve: Callable[[Metrics], Curve], chance: Array
+) -> Chart:
+    metrics, rows = judged_on(session)
+    points, line, now = curve(metrics)
+    pen = theme.SECOND_CURVE if session.test_metrics else theme.CURVE
+    marks: list[Mark] = [
+        Areas(np.vstack([line, (1, 0), (0, 0)])[None], UNDER),
+        Line(chance, theme.GUIDE),
+    ]
+    keys = [Key(rows, pen), Key("guessing", theme.GUIDE)]
+    if session.test_metrics:
+        keys.insert(0, Key("training rows", theme.CURVE._replace(width=2.5)))
+        marks.append(Line(curve(session.metrics)[1], theme.CURVE._replace(width=2.5)))
+    marks.append(Line(line, pen._replace(width=4)))
+    if len(points) <= MOST_DOTTED:
+        marks.append(Dots(points, theme.Marker("circle", 13, pen.colour, theme.PAPER)))
+    if now:
+        marks.append(Dots(np.array([now]), theme.NOW._replace(size=26)))
+        keys.append(Key(f"threshold {exact(session.threshold)}", theme.NOW))
+    return Chart(frame._replace(legend=tuple(keys), square=True), tuple(marks))
