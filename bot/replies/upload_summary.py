@@ -66,9 +66,9 @@ def _rows(data: Dataset, in_use: list[Column]) -> list[str]:
     total = data.table.rows
     used = sum(len(part.rows) for part in (data.train, data.test) if part)
     lines = []
-    gaps = [f"{escape(c.name)} ({total - c.filled:,})" for c in in_use if c.filled < total]
+    gaps = [f"{escape(c.name)} in {total - c.filled:,}" for c in in_use if c.filled < total]
     if gaps:
-        lines.append(f"Dropped {total - used:,} with no value for {listed(gaps, len(gaps), 'or')}.")
+        lines.append(f"Dropped {count(total - used, 'row')}. Missing: {', '.join(gaps)}.")
     lines += [f"{escape(c.name)}: {escape(note)}" for c in in_use for note in c.notes]
     lines += [escape(note) for note in data.table.notes]
     title = f"all {total:,}" if used == total else f"{used:,} of {total:,}"

@@ -77,6 +77,8 @@ def choose(
     outcome = table[target]
     if not outcome.filled:
         raise Refusal(f"{outcome.name} is empty, so there is nothing to predict.")
+    if outcome.doubt:
+        raise Refusal(outcome.doubt)
     if outcome.is_identifier and outcome.filled > 2:
         raise Refusal(
             f"{outcome.name} {AN_ID}. Choose a target with classes, such as pass or fail."
@@ -87,15 +89,14 @@ def choose(
     else:
         names, left_out = _sensible_columns(table, outcome)
         terms = plain_terms(*names)
-    recipe = replace(base, target=outcome.name, positive=positive, terms=terms)
-    data = prepare(table, recipe)  # first, since a fault in the target matters most
     if not terms:
         reasons = " ".join(f"{name}: {why.rstrip('.')}." for name, why in [*left_out.items()][:4])
         raise Refusal(
             f"No column is left to predict {outcome.name} from. {reasons} "
             "To use a column anyway, name it in the features option."
         )
-    return Choice(data, tuple(left_out.items()))
+    recipe = replace(base, target=outcome.name, positive=positive, terms=terms)
+    return Choice(prepare(table, recipe), tuple(left_out.items()))
 
 
 def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str, str]]:

@@ -31,11 +31,20 @@ _MEASURE = re.compile(r"(\D{0,4}?) ?[-−]?\d[\d.,]* ?(\D{0,12})")
 
 
 def type_columns(layout: Layout, implied: DecimalMark | None, hints: Hints) -> tuple[Column, ...]:
-    readings = [_Reading(name, cells, layout.numbers) for name, cells in layout.columns.items()]
-    shown = {mark for reading in readings if reading.is_mostly_numbers for mark in reading.marks}
+    columns: dict[str, Column] = {}
+    readings: list[_Reading] = []
+    shown: set[DecimalMark] = set()
+    for name, cells in layout.columns.items():
+        if plain := numerals.plain_numbers(cells):
+            columns[name] = Column(name, plain[0])
+            shown |= plain[1]
+        else:
+            readings.append(_Reading(name, cells, layout.numbers))
+    shown.update(*(reading.marks for reading in readings if reading.is_mostly_numbers))
     # A file is saved with one decimal mark, so a clear column speaks for an unclear one.
     in_file = shown.pop() if len(shown) == 1 else None if shown else implied
-    return tuple(reading.column(hints, in_file) for reading in readings)
+    columns |= {reading.name: reading.column(hints, in_file) for reading in readings}
+    return tuple(columns[name] for name in layout.columns)
 
 
 class _Reading:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from bot.tables.cells import SEAM, Cell, Grid, tidy
 from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
@@ -45,13 +45,15 @@ def read_delimited(content: bytes) -> Grid:
 
 
 def _decode(content: bytes) -> str:
-    match = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # A byte-order mark decides, or else the first that fits. Statistics misread short files.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if text and decoded.contains_replacement_characters:
         raise Refusal(
             "The file is not text that I can read. In your spreadsheet, save the table as "
             "“CSV UTF-8” or as .xlsx, and upload that."
         )
-    return str(match).replace(SEAM, "").removesuffix("\x1a")
+    return text.replace(SEAM, "").removesuffix("\x1a")
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:

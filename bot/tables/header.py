@@ -44,7 +44,7 @@ class Row:
     def merit(self) -> tuple[bool, int]:
         """Group names above a header are fewer than the names in it, and units are bracketed."""
         names = {text for text in self.texts if text and text[0] not in "([{"}
-        return self.is_header, len(names) - self.signs[Sign.NUMBER]
+        return self.is_header, len(names) - self.signs[Sign.NUMBER] - self.signs[Sign.LABEL]
 
 
 def find_start(grid: Grid, has_header: bool | None) -> tuple[int, bool]:
@@ -61,11 +61,22 @@ def find_start(grid: Grid, has_header: bool | None) -> tuple[int, bool]:
     if not candidates:
         return _without_clear_header(grid, rows, full[0], has_header)
     best = max(candidates, key=lambda place: (rows[place].merit, place))
+    while best - 1 in candidates and _heads(grid, rows, best - 1):
+        best -= 1
     if not rows[best].is_header or not any(rows[place].signs[Sign.WORD] for place in candidates):
         best = best if rows[best].signs[Sign.ODD] and rows[best].is_header else candidates[0]
     if has_header is None and not rows[best].is_header and not _counts_up(rows[best].texts):
         raise _question(grid, rows, best)
     return best, has_header is not False
+
+
+def _heads(grid: Grid, rows: list[Row], place: int) -> bool:
+    """Whether a row is the header of the equally wordy one under it, which holds units.
+
+    With two columns it is more likely a detail of the export, such as "Course, Statistics".
+    """
+    touches = grid.numbers[place + 1] == grid.numbers[place] + 1
+    return touches and len(rows[place].texts) > 2 and rows[place].merit == rows[place + 1].merit
 
 
 def _data_follows(grid: Grid, rows: list[Row], place: int) -> bool:

@@ -18,7 +18,7 @@ _TOTAL = re.compile(
     r"|min|max|sd|std|stdev|mittelwert|moyenne|promedio)\W*",
     re.IGNORECASE,
 )
-_RULE = re.compile(r"[-=:+| ]*[-=]{3}[-=:+| ]*")
+_RULE_OR_UNIT = re.compile(r"[-=:+| ]*|\(\D*\)|\[\D*\]")
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,15 @@ def _find_end(rows: list[list[Cell]], first: int) -> int:
 
 
 def _clutter(rows: list[list[Cell]], header: list[Cell]) -> set[int]:
-    """Find comment lines, a line drawn under the header, and the header when it comes again."""
+    """Find comment lines, a rule or units under the header, and the header when it comes again."""
     found = {
         index
         for index, row in enumerate(rows)
         if row == header or (len(row) == 1 and str(row[0]).startswith("#"))
     }
-    return found | {0} if rows and _RULE.fullmatch("".join(tidy(rows[0]))) else found
+    if header and rows and all(map(_RULE_OR_UNIT.fullmatch, tidy(rows[0]))):
+        found.add(0)
+    return found
 
 
 def _skipped_note(grid: Grid, skipped: list[int]) -> str:

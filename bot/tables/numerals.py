@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from bot.tables.cells import SEAM
+from bot.tables.cells import SEAM, Cell
 from bot.tables.hints import DecimalMark
 from engine.arrays import Array
 
@@ -15,7 +15,7 @@ CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦฿"
 LONGEST = 60
 _UNITS = CURRENCIES + "%"
 # Texts that differ only in their digits are written the same way. Zero is special: 0,123.
-_SHAPE = str.maketrans("12345678−–’", "99999999--'")
+_SHAPE = str.maketrans("12345678１２３４５６７８９０．−–－’", "9" * 17 + "0.---'")
 _DRESSED = re.compile(
     rf"'?(?P<sign>[-+(]?)(?P<before>[{_UNITS}]?) ?(?P<late_sign>[-+(]?)"
     rf"(?P<digits>[09.,' ]*[09][.]?)(?:[eE][-+]?[09]{{1,3}})? ?(?P<after>[{_UNITS}]?)(?P<close>\)?)"
@@ -23,7 +23,9 @@ _DRESSED = re.compile(
 _WHOLE = r"(?:[09]*|9[09]{{0,2}}(?:[{0}' ][09]{{3}})+|9[09]?(?:,[09]{{2}})+[{0}][09]{{3}})"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"(?:\.[09]*)?")
 _WITH_COMMA = re.compile(_WHOLE.format(".") + r"(?:,[09]+)?")
-_PLAIN = str.maketrans("(−–", "---", _UNITS + ")'’ ")
+_BARE = re.compile(f"[-0-9.eENA{SEAM}]*")
+_GAPS: dict[Cell, Cell] = {"": "nan", "NA": "nan"}
+_PLAIN = str.maketrans("(−–－．", "----.", _UNITS + ")'’ ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,24 @@ def values_of(texts: Sequence[str], mark: DecimalMark) -> Array:
         joined.replace(",", "") if mark == "point" else joined.replace(".", "").replace(",", ".")
     )
     return np.fromiter(map(float, plain.split(SEAM)), float, len(texts))
+
+
+def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
+    """Quickly read a column with nothing to decide: its values, and any mark that it shows."""
+    marks: set[DecimalMark] = set()
+    texts = [cell for cell in cells if type(cell) is str]
+    joined = SEAM.join(texts)
+    if not _BARE.fullmatch(joined):
+        return None
+    if "." in joined:
+        if not any(style and style.mark for style in styles_of(texts[:1000])):
+            return None
+        marks.add("point")
+    try:
+        values = np.fromiter(map(float, map(_GAPS.get, cells, cells)), float, len(cells))
+    except ValueError:
+        return None
+    return None if np.isinf(values).any() else (values, marks)
 
 
 @lru_cache(maxsize=2**16)

@@ -3,6 +3,8 @@
 import gc
 from pathlib import PurePath
 
+import numpy as np
+
 from bot.tables.cells import Grid
 from bot.tables.columns import type_columns
 from bot.tables.delimited import read_delimited
@@ -37,9 +39,23 @@ def read_table(content: bytes, filename: str, hints: Hints) -> Table:
     try:
         grid = _read_grid(content, filename, hints)
         layout = lay_out(grid, hints.header)
-        return Table(type_columns(layout, grid.decimal, hints), notes=layout.notes)
+        table = Table(type_columns(layout, grid.decimal, hints), notes=layout.notes)
     finally:
         gc.enable()
+    _check_last_row(table, layout.numbers[-1])
+    return table
+
+
+def _check_last_row(table: Table, number: int) -> None:
+    """Totals with no label would pass for one more case, and add a class to a 0/1 target."""
+    numeric = [c.values for c in table.columns if not c.is_text and not np.isnan(c.values[-1])]
+    with np.errstate(all="ignore"):
+        sums = [np.isclose(v[-1], np.nansum(v[:-1])) and v[-1] > 1 for v in numeric]
+    if table.rows > 5 and len(sums) > 1 and all(sums):
+        raise Refusal(
+            f"Row {number:,} holds the totals of the rows above it. "
+            "Delete it and upload the file again."
+        )
 
 
 def _read_grid(content: bytes, filename: str, hints: Hints) -> Grid:

@@ -32,7 +32,7 @@ def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    sheets = {name: book.get_sheet_by_name(name) for name in names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
     sizes = {n: s.height * s.width for n, s in sheets.items() if s.height > 2 and s.width > 1}
     name = _main_sheet(sizes) if sizes else max(sheets, key=lambda name: sheets[name].height)
     first_row = (sheets[name].start or (0, 0))[0] + 1
