@@ -95,7 +95,9 @@ def _without_clear_header(
     above = rows[first - 1].texts if first else []
     if has_header is not False and sum(map(bool, above)) > 1 and not above[0].startswith("#"):
         return first - 1, True  # a header with names left out
-    return first, _counts_up(rows[first].texts) if has_header is None else has_header
+    if has_header is None and _counts_up(rows[first].texts):
+        raise _question(grid, rows, first)
+    return first, bool(has_header)
 
 
 def _counts_up(texts: list[str]) -> bool:

@@ -75,10 +75,11 @@ def _find_end(rows: list[list[Cell]], first: int) -> int:
 
 def _clutter(rows: list[list[Cell]], header: list[Cell]) -> set[int]:
     """Find comment lines, a rule or units under the header, and the header when it comes again."""
+    again = None if all(map(is_numeral, tidy(header))) else header  # 0, 1, 2 may be data too
     found = {
         index
         for index, row in enumerate(rows)
-        if row == header or (len(row) == 1 and str(row[0]).startswith("#"))
+        if row == again or (len(row) == 1 and str(row[0]).startswith("#"))
     }
     if header and rows and all(map(_RULE_OR_UNIT.fullmatch, tidy(rows[0]))):
         found.add(0)

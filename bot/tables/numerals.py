@@ -23,7 +23,8 @@ _DRESSED = re.compile(
 _WHOLE = r"(?:[09]*|9[09]{{0,2}}(?:[{0}' ][09]{{3}})+|9[09]?(?:,[09]{{2}})+[{0}][09]{{3}})"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"(?:\.[09]*)?")
 _WITH_COMMA = re.compile(_WHOLE.format(".") + r"(?:,[09]+)?")
-_BARE = re.compile(f"[-0-9.eENA{SEAM}]*")
+_BARE = re.compile(f"[-0-9.,eENA{SEAM}]*")
+_MARKS: dict[str, DecimalMark] = {".": "point", ",": "comma"}
 _GAPS: dict[Cell, Cell] = {"": "nan", "NA": "nan"}
 _PLAIN = str.maketrans("(−–－．", "----.", _UNITS + ")'’ ")
 
@@ -57,15 +58,17 @@ def values_of(texts: Sequence[str], mark: DecimalMark) -> Array:
 
 def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
     """Quickly read a column with nothing to decide: its values, and any mark that it shows."""
-    marks: set[DecimalMark] = set()
     texts = [cell for cell in cells if type(cell) is str]
     joined = SEAM.join(texts)
     if not _BARE.fullmatch(joined):
         return None
-    if "." in joined:
-        if not any(style and style.mark for style in styles_of(texts[:1000])):
+    marks = {mark for sign, mark in _MARKS.items() if sign in joined}
+    if marks and marks != {style.mark for style in styles_of(texts[:200]) if style and style.mark}:
+        return None
+    if "comma" in marks:
+        if len(marks) > 1 or len(texts) < len(cells):
             return None
-        marks.add("point")
+        cells = [*joined.replace(",", ".").split(SEAM)]
     try:
         values = np.fromiter(map(float, map(_GAPS.get, cells, cells)), float, len(cells))
     except ValueError:

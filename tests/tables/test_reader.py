@@ -139,6 +139,13 @@ def test_no_header_loses_no_row():
     assert read(BODY)["col1"].values.tolist() == HOURS
 
 
+def test_a_first_row_of_0_1_2_is_asked_about_and_its_repeats_are_data():
+    text = "0,1,2\n1,0,1\n" * 5
+    with pytest.raises(Refusal, match="header:True"):
+        read(text)
+    assert (read(text, header=True).rows, read(text, header=False).rows) == (9, 10)
+
+
 def test_a_stray_in_the_first_row_is_not_a_header():
     table = read("tutor,passed\nno,absent\n" + "no,1\nyes,0\n" * 15)
     assert (table.names, table.rows) == (["tutor", "passed"], 31)
