@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 MINUS = "−"
+LONGEST_NAME = 32
 # Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
 _MARKDOWN = re.compile(r"[\\*_~|`<\[]|(?<=:)/(?=/)|^[->#]|:(?=\w+:)")
 
@@ -12,6 +14,11 @@ def escape(text: str) -> str:
     """Make a name or a label from a user show as it is in a Discord message."""
     text = _MARKDOWN.sub(r"\\\g<0>", " ".join(text.split()))
     return text.replace("@", "@\u200b")
+
+
+def name(text: str) -> str:
+    """Write a column's or a class's name in a message."""
+    return escape(shorten(text, LONGEST_NAME))
 
 
 def shorten(text: str, most: int) -> str:
@@ -30,6 +37,20 @@ def number(value: float, digits: int = 3) -> str:
     else:
         text = f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(rounded))))}f}"
     return MINUS + text[1:] if value < 0 else text
+
+
+def factor(value: float, digits: int = 3) -> str:
+    """Write a number to follow "×", in brackets if it is negative."""
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+
+
+def weighted_sum(weights: Sequence[float], values: Sequence[str], times: str = "·") -> str:
+    """Write w1·a + w2·b + bias from (bias, w1, w2). Weights without a value are only counted."""
+    bias, *slopes = weights
+    parts = [f"{number(w)}{times}{value}" for w, value in zip(slopes, values, strict=False)]
+    if len(slopes) > len(values):
+        parts.append(f"… ({len(slopes) - len(values)} more)")
+    return " + ".join([*parts, number(bias)]).replace(f"+ {MINUS}", f"{MINUS} ")
 
 
 def exact(value: float) -> str:

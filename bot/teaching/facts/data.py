@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bot.teaching.facts.fact import Fact, name, only_if, require, two_classes
-from bot.wording import count, exact, number, percent
+from bot.teaching.facts.fact import Fact, only_if, require, two_classes
+from bot.wording import count, exact, name, number, percent
 from engine.errors import listed
 from engine.model import logit
 from engine.session import Session

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.wording import escape, number, shorten
 from engine.session import Session
 
 Fact = Callable[[Session], str]
-LONGEST_NAME = 30
 
 
 class Unsuited(Exception):
@@ -39,13 +37,3 @@ def plain_columns(session: Session) -> int:
     """Return the number of terms if each is simply a numeric column, or else 0."""
     data = session.data
     return len(data.columns) if two_classes(session) and data.names[1:] == data.columns else 0
-
-
-def name(text: str) -> str:
-    """Write a name from the data, so that it is safe and short enough inside a sentence."""
-    return escape(shorten(text, LONGEST_NAME))
-
-
-def factor(value: float) -> str:
-    """Write a number that follows an operator: 2.00, or (−2.00)."""
-    return f"({number(value)})" if value < 0 else number(value)

@@ -2,8 +2,8 @@
 
 from bot.replies import fit_numbers
 from bot.replies.fit_report import report_sentence
-from bot.teaching.facts.fact import Fact, name, only_if, require, two_classes
-from bot.wording import escape, number, probability
+from bot.teaching.facts.fact import Fact, only_if, require, two_classes
+from bot.wording import escape, name, number, probability
 from engine.errors import listed
 from engine.exact.inference import Estimate, estimates
 from engine.exact.result import Fit

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bot.teaching.facts.fact import Fact, name, only_if, plain_columns, require, two_classes
-from bot.wording import count, loss, number, percent, probability
+from bot.teaching.facts.fact import Fact, only_if, plain_columns, require, two_classes
+from bot.wording import count, loss, name, number, percent, probability
 from engine.arrays import Array
 from engine.metrics import Metrics
 from engine.model import least_squares, sigmoid

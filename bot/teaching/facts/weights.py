@@ -4,8 +4,17 @@ import math
 
 import numpy as np
 
-from bot.teaching.facts.fact import Fact, factor, name, only_if, plain_columns, require, two_classes
-from bot.wording import MINUS, equals_probability, loss, number, odds, probability
+from bot.teaching.facts.fact import Fact, only_if, plain_columns, require, two_classes
+from bot.wording import (
+    equals_probability,
+    factor,
+    loss,
+    name,
+    number,
+    odds,
+    probability,
+    weighted_sum,
+)
 from engine.arrays import Array
 from engine.errors import listed
 from engine.model import class_probabilities, gradient, log_loss, logit, predict, sigmoid
@@ -41,27 +50,16 @@ def _p(session: Session) -> str:
     return "p " + equals_probability(float(sigmoid(_z(session))))
 
 
-def _sum(session: Session, times: str, values: list[str]) -> str:
-    """Write w1 × a + w2 × b + bias."""
-    bias, *weights = session.weights.tolist()
-    parts = [
-        f"{number(weight)}{times}{value}" for weight, value in zip(weights, values, strict=False)
-    ]
-    more = ["…"] if len(weights) > len(values) else []
-    return " + ".join([*parts, *more, number(bias)]).replace(f"+ {MINUS}", f"{MINUS} ")
-
-
 def _equation(session: Session) -> str:
     terms = session.data.names[1 : MOST_TERMS_WRITTEN + 1]
     scaled = " (on z-scores)" if session.data.recipe.standardize else ""
-    return f"z = {_sum(session, '·', [name(term) for term in terms])}{scaled}"
+    return f"z = {weighted_sum(session.weights.tolist(), list(map(name, terms)))}{scaled}"
 
 
 def _working(session: Session) -> str:
     values = _example(session)[0, 1 : MOST_TERMS_WRITTEN + 1].tolist()
-    return (
-        f"z = {_sum(session, ' × ', [factor(value) for value in values])} = {number(_z(session))}"
-    )
+    products = weighted_sum(session.weights.tolist(), list(map(factor, values)), " × ")
+    return f"z = {products} = {number(_z(session))}"
 
 
 def _query(session: Session) -> str:

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from bot.actions import play
-from bot.teaching.facts.fact import name, plain_columns, require
+from bot.teaching.facts.fact import plain_columns, require
 from bot.teaching.questions.trial import (
     Case,
     Kind,
@@ -14,7 +14,7 @@ from bot.teaching.questions.trial import (
     query_command,
     typed,
 )
-from bot.wording import number, odds, probability
+from bot.wording import name, number, odds, probability
 from engine.session import Session
 
 

@@ -7,8 +7,8 @@ from random import Random
 import numpy as np
 
 from bot.actions import Predict, Probability, play
-from bot.teaching.facts.fact import name, require
-from bot.wording import exact, number
+from bot.teaching.facts.fact import require
+from bot.wording import exact, name, number
 from engine.arrays import Array
 from engine.dataset import Point
 from engine.model import sigmoid
