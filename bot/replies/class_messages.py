@@ -1,0 +1,74 @@
+"""A class's settings, and the start and the results of a challenge, as messages."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.actions import WEIGHT
+from bot.replies.equations import equation
+from bot.replies.model_reply import describe
+from bot.replies.reply import Button, Reply, control, lines
+from bot.store.challenges import Challenge, Entry
+from bot.store.keys import Mode
+from bot.store.seats import Seat
+from bot.views.challenge import challenge_picture
+from bot.wording import count, exact, loss
+from engine.exact.bounded import best_within
+from engine.session import Session
+
+MODES = {
+    Mode.OPEN: "everyone's commands change the class model",
+    Mode.LECTURE: "only staff change the class model; students work on their own copies",
+    Mode.CHALLENGE: "each student lowers the log-loss by hand, in private",
+}
+
+
+def settings(seat: Seat) -> str:
+    role = f", or the role <@&{seat.teaching_role}>" if seat.teaching_role else ""
+    return lines(
+        f"The class is in **{seat.mode}** mode: {MODES[seat.mode]}.",
+        f"-# Staff are members with Manage Channels{role}.",
+    )
+
+
+def challenge_start(start: Session) -> Reply:
+    rules = lines(
+        "### Challenge: get the lowest log-loss by hand",
+        "Move your own copy with `/weights` and `/bias`, and press **Submit** when you like it. "
+        "Your best entry counts. Training, fitting and changing the data are off.",
+        "-# Staff end it with `/class mode:open`, which shows every entry with no names.",
+    )
+    start_button = Button("Start", control("enter"), "success")
+    return replace(describe(None, None, start, rules), rows=[[start_button]])
+
+
+def challenge_results(seat: Seat, challenge: Challenge, entries: Sequence[Entry]) -> Reply:
+    start, train = challenge.start, challenge.start.data.train
+    best = start.with_weights(best_within(train.design, train.labels, WEIGHT.high))
+    losses = [entry.loss for entry in entries]
+    summary = "Nobody entered."
+    if losses:
+        summary = (
+            f"**{count(len(losses), 'entry', 'entries')}**. The lowest log-loss is "
+            f"**{loss(losses[0])}** and the median is {loss(statistics.median(losses))}."
+        )
+    picture = challenge_picture(start, [entry.weights for entry in entries], best.weights)
+    text = lines(
+        "### Challenge results",
+        f"{summary} Everyone started from {loss(start.metrics.log_loss)}.",
+        f"The best weights within ±{exact(WEIGHT.high)} reach **{loss(best.metrics.log_loss)}**:",
+        equation(best),
+        picture.caption,
+        settings(seat),
+    )
+    return Reply(text, picture, [[Button("My rank", control("rank", challenge.id), "primary")]])
+
+
+def rank(member: int, entries: Sequence[Entry]) -> str:
+    own = next((entry.loss for entry in entries if entry.member == member), None)
+    if own is None:
+        return "You have no entry in that challenge."
+    place = 1 + sum(entry.loss < own for entry in entries)
+    ties = sum(entry.loss == own for entry in entries) - 1
+    tied = f", level with {count(ties, 'other')}" if ties else ""
+    return f"You came **{place} of {len(entries)}**{tied}, with a log-loss of {loss(own)}."

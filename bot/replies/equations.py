@@ -1,0 +1,108 @@
+"""A model's equation, and its arithmetic for one point or one step."""
+
+from bot.wording import (
+    MINUS,
+    count,
+    equals_probability,
+    exact,
+    factor,
+    name,
+    number,
+    odds,
+    weighted_sum,
+)
+from engine import query
+from engine.exact.inference import probability_interval
+from engine.model import class_probabilities, gradient, predict, sigmoid
+from engine.session import Session
+
+MOST_TERMS_SHOWN = 6
+MOST_EQUATIONS = 3
+
+
+def equation(session: Session, brief: bool = False) -> str:
+    """Write the model in the data's units and, unless `brief`, as training sees it."""
+    data = session.data
+    terms = [name(term) for term in data.names[1 : MOST_TERMS_SHOWN + 1]]
+    if data.is_softmax:
+        return _softmax_equations(session, terms)
+    text = f"z = {weighted_sum(session.coefficients.tolist(), terms)}"
+    if len(terms) > 2 and not session.weights.any():
+        text = f"z = 0, as the bias and all {len(data.features)} weights are 0"
+    elif data.recipe.standardize and session.weights.any() and not brief:
+        text += f"\nStandardised, as training sees it: z = {weighted_sum(session.weights.tolist(), terms)}"
+    rule = f"p = σ(z) · predicts {name(data.classes[1])} when p ≥ {exact(session.threshold)}"
+    return f"{text}\n{rule}"
+
+
+def _softmax_equations(session: Session, terms: list[str]) -> str:
+    reference, *others = map(name, session.data.classes)
+    rule = f"p = softmax(z), with z({reference}) = 0 · predicts the likeliest class"
+    size = len(session.data.features)
+    if len(others) > MOST_EQUATIONS or size > MOST_TERMS_SHOWN:
+        return f"Each class has its own z = w·x + b, with {count(size, 'term')}.\n{rule}"
+    columns = zip(others, session.coefficients.T.tolist(), strict=True)
+    return "\n".join([*(f"z({other}) = {weighted_sum(w, terms)}" for other, w in columns), rule])
+
+
+def step_arithmetic(before: Session, after: Session) -> str:
+    """Show one epoch of full-batch descent, weight by weight."""
+    data, rate = before.data, exact(before.learning_rate)
+    slopes = gradient(data.train.design, data.train.labels, before.weights)
+    old, new, whose = before.weights, after.weights, ""
+    if data.is_softmax:
+        old, new, slopes, whose = (
+            old[:, 0],
+            new[:, 0],
+            slopes[:, 0],
+            f" for {name(data.classes[1])}",
+        )
+    labels = ["b", *(f"w{index}" for index in range(1, len(old)))]
+    rows = [
+        f"{labels[i]}: {number(old[i], 4)} {MINUS} {rate} × {factor(slopes[i], 4)} "
+        f"= **{number(new[i], 4)}**"
+        for i in [*range(1, min(len(old), 4)), 0]
+    ]
+    return "\n".join([f"One step{whose}: weight {MINUS} learning rate × gradient", *rows])
+
+
+def query_answer(session: Session, solved: bool = False) -> str:
+    """Work out the session's query point: z, the odds, p and the verdict."""
+    data, point = session.data, session.query
+    scores = session.scores_at(point)
+    verdict = name(data.classes[int(predict(scores, session.threshold)[0])])
+    interval = probability_interval(session, data.design_of(point))
+
+    def chance(label: str, p: float, *index: int) -> str:
+        text = f"p({name(label)}) **{equals_probability(p)}**"
+        if interval is None:
+            return text
+        low, high = (equals_probability(float(end[0, *index])) for end in interval)
+        return f"{text} (95% interval {low.lstrip('= ')} to {high.lstrip('= ')})"
+
+    if data.is_softmax:
+        chances = class_probabilities(scores)[0]
+        ranked = chances.argsort()[::-1][:MOST_TERMS_SHOWN]
+        working = "\n".join(chance(data.classes[k], chances[k], k) for k in ranked)
+    else:
+        z = float(scores[0]) if abs(scores[0]) > 1e-9 else 0.0
+        p = chance(data.classes[1], float(sigmoid(z)))
+        working = f"z = {number(z)} → odds e^z = {odds(z)} → {p}".replace("= >", ">")
+    if solved:
+        ((column, value),) = point
+        heading = f"That probability is reached at **{name(column)} = {number(value, 4)}**."
+        ending = []
+    else:
+        values = [f"{name(c)} = {name(data.table[c].label(value))}" for c, value in point]
+        more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
+        heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
+        ending = [f"The model predicts **{verdict}**."]
+    return "\n".join([heading, working.replace("= <", "<"), *ending, *_range_notes(session)])
+
+
+def _range_notes(session: Session) -> list[str]:
+    return [
+        f"This is outside the data, where {name(column)} runs from {number(low, 4)} to "
+        f"{number(high, 4)}. The model is guessing that its pattern carries on."
+        for column, low, high in query.outside_range(session.data, session.query)[:2]
+    ]

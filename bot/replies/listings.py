@@ -1,0 +1,85 @@
+"""The two views that are text: the data's rows, and the history."""
+
+import numpy as np
+
+from bot.replies.buttons import model_rows
+from bot.replies.model_reply import heading
+from bot.replies.reply import Button, Reply, control, lines
+from bot.store.database import Row
+from bot.store.keys import Kind
+from bot.store.revisions import Revision
+from bot.store.seats import Seat
+from bot.wording import count, escape, number, probability, shorten
+from engine.model import class_probabilities, predict
+from engine.session import Session
+
+ROWS_PER_PAGE = 20
+HISTORY_LINES = 12
+MOST_COLUMNS = 2  # so that a line fits on a phone
+CELL_WIDTH = 9
+
+
+def data_reply(seat: Seat, kind: Kind, revision: Revision, page: int, note: str) -> Reply:
+    session, data = revision.session, revision.session.data
+    total = session.metrics.rows + (len(data.test.labels) if data.test else 0)
+    pages = -(-total // ROWS_PER_PAGE)
+    page = min(max(page, 1), pages)
+    meaning = "its true class" if data.is_softmax else escape(shorten(data.classes[1], 40))
+    legend = f"p is the model's probability of {meaning}; ✗ is an error"
+    legend += "; T is a test row." if data.test else "."
+    text = lines(
+        heading(kind, revision),
+        note,
+        f"The model gets {count(session.metrics.errors, 'training row')} wrong. {legend}",
+        _table(session, page),
+        f"-# Page {page:,} of {pages:,} · `/export` has every row and column in use.",
+    )
+    turns = [
+        Button(label, control("page", kind, revision.number, target))
+        for label, target in [("Previous rows", page - 1), ("More rows", page + 1)]
+        if 1 <= target <= pages
+    ]
+    return Reply(text, rows=[turns, *model_rows(seat, kind, revision)])
+
+
+def _table(session: Session, page: int) -> str:
+    data = session.data
+    judged = [m for m in (session.metrics, session.test_metrics) if m]
+    rows = np.concatenate([split.rows for split in (data.train, data.test) if split])
+    places = np.argsort(rows, kind="stable")[(page - 1) * ROWS_PER_PAGE : page * ROWS_PER_PAGE]
+    scores = np.concatenate([m.scores for m in judged])[places]
+    labels = np.concatenate([m.labels for m in judged])[places]
+    chances, verdicts = class_probabilities(scores), predict(scores, session.threshold)
+    columns = [data.table[name] for name in data.columns[:MOST_COLUMNS]]
+    table = [["row", *(column.name for column in columns), "truth", "p", ""]]
+    for index, (place, label) in enumerate(zip(places, labels, strict=True)):
+        values = [(column, column.values[rows[place]]) for column in columns]
+        table.append(
+            [
+                str(rows[place] + 1),
+                *(c.label(v) if c.is_text or len(c.label(v)) < 7 else number(v) for c, v in values),
+                data.classes[label].removeprefix(f"{data.recipe.target}="),
+                probability(chances[index, label if data.is_softmax else 1]).replace(" ", ""),
+                ("✓" if verdicts[index] == label else "✗") + "T" * int(place >= judged[0].rows),
+            ]
+        )
+    # A backtick could end the code block, where nothing can be escaped.
+    cells = [
+        [shorten(" ".join(cell.replace("`", "'").split()), CELL_WIDTH) for cell in row]
+        for row in table
+    ]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    body = (" ".join(map(str.rjust, row, widths)).rstrip() for row in cells)
+    return "\n".join(["```", *body, "```"])
+
+
+def history_reply(
+    seat: Seat, kind: Kind, revision: Revision, changes: list[Row], note: str
+) -> Reply:
+    listing = [
+        f"**{row['number']}** · {escape(row['author_name'] or 'someone')}: {escape(row['action'])}"
+        for row in changes
+    ]
+    lead = "The latest changes, newest first:" if changes else "Nobody has changed this model yet."
+    text = lines(heading(kind, revision), note, lead, *listing)
+    return Reply(text, rows=model_rows(seat, kind, revision))
