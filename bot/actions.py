@@ -57,10 +57,11 @@ class Action(msgspec.Struct, frozen=True):
 
     def __str__(self) -> str:
         """Write the command as it is typed."""
-        fields = msgspec.structs.fields(self)
-        given = {f.name: getattr(self, f.name) for f in fields}
-        shown = {f.name: given[f.name] for f in fields if given[f.name] != f.default}
-        return write_command(self.command, shown, self.__struct_fields__)
+        names = self.__struct_fields__
+        defaults = dict(zip(reversed(names), reversed(self.__struct_defaults__), strict=False))
+        given = msgspec.structs.asdict(self)
+        shown = {name: value for name, value in given.items() if value != defaults.get(name)}
+        return write_command(self.command, shown, names)
 
     @classmethod
     def from_options(cls, text: str) -> Self:

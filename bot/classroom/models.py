@@ -1,8 +1,9 @@
 """Changes to a room's model, one at a time, each committed before anyone is told."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.actions import Action, ExactFit, Reset, Train
@@ -16,6 +17,8 @@ from bot.wording import shorten
 from bot.workers.threads import compute
 from engine.errors import Refusal
 from engine.session import Session
+
+T = TypeVar("T")
 
 LONGEST_LABEL = 80
 QUICK_WORK = 20_000_000  # roughly the multiplications that numpy does in a tenth of a second
@@ -49,14 +52,17 @@ class Models:
             return Revision((await self._store.challenges.running(member.channel)).start)
         return Revision(Session.new())
 
-    async def act(self, seat: Seat, action: Action) -> Change:
-        """Run a command on the model that the member is working on."""
+    async def act(self, seat: Seat, action: Action, word: Callable[[Change], Awaitable[T]]) -> T:
+        """Run a command on the member's model, and return what `word` makes of the change.
+
+        `word` gets going while the disk syncs, but its result is held back until the commit.
+        """
         check_action(seat, action)
         member, room = seat.member, seat.room
         if not action.changes:
             now = await self.current(member, room.kind)
             shown = await compute(lambda: action.apply(now.session))
-            return Change(room, now, replace(now, session=shown))
+            return await word(Change(room, now, replace(now, session=shown)))
         edit: Callable[[Session], Session] = action.apply
         if isinstance(action, ExactFit):
             edit = await self._fit_unlocked(seat, action)
@@ -69,7 +75,13 @@ class Models:
                 session = await compute(lambda: edit(before.session), long)
             staff_undo = isinstance(action, Reset) and room.kind is Kind.CLASS
             after = replace(_successor(before, member, str(action), session), staff_undo=staff_undo)
-            return await self._commit(member, room, before, after)
+            wording = asyncio.ensure_future(word(Change(room, before, after)))
+            try:
+                await self._commit(member, room, before, after)
+            except BaseException:
+                wording.cancel()
+                raise
+        return await wording
 
     async def _fit_unlocked(self, seat: Seat, action: ExactFit) -> Callable[[Session], Session]:
         """Fit while the room carries on. Returns the edit that puts the result in place."""

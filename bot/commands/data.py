@@ -1,0 +1,114 @@
+"""The commands that choose what a model learns from."""
+
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot import actions
+from bot.actions import CURRENT_DATA, HOLDOUT, SEED, SHARE
+from bot.commands.base import Interaction, Topic, choices, suggestions
+from engine.catalogue import CATALOGUE
+from engine.terms import term_name
+
+DATASETS = {name: entry.about for name, entry in CATALOGUE.items()} | {
+    CURRENT_DATA: "keep the data, such as your upload, and set its holdout or exclusions"
+}
+
+
+class Data(Topic, name="Choose the data"):
+    @app_commands.command()
+    @app_commands.choices(name=choices(DATASETS))
+    async def dataset(
+        self,
+        interaction: Interaction,
+        name: str,
+        holdout: Range[float, HOLDOUT.low, HOLDOUT.high] = 0.0,
+        exclude: str = "",
+    ) -> None:
+        """Load point clouds or real data.
+
+        Args:
+            name: The data to learn from
+            holdout: The share of rows to keep back as a test set
+            exclude: Rows to leave out, counted from 1, such as 3, 7-9
+        """
+        await self.run(interaction, actions.LoadDataset(name, holdout, exclude))
+
+    @app_commands.command()
+    async def noise(
+        self, interaction: Interaction, value: Range[float, SHARE.low, SHARE.high]
+    ) -> None:
+        """Set how widely the point clouds scatter.
+
+        Args:
+            value: The clouds' standard deviation
+        """
+        await self.run(interaction, actions.Noise(value))
+
+    @app_commands.command()
+    async def seed(self, interaction: Interaction, value: Range[int, SEED.low, SEED.high]) -> None:
+        """Redraw the point clouds and the holdout.
+
+        Args:
+            value: The same seed always gives the same points
+        """
+        await self.run(interaction, actions.Seed(value))
+
+    @app_commands.command()
+    async def features(
+        self,
+        interaction: Interaction,
+        terms: str,
+        reference: str | None = None,
+        scale: bool | None = None,
+    ) -> None:
+        """Choose the terms: columns, products, squares.
+
+        Args:
+            terms: With commas between, such as x*y or hours, hours^2, C(rank)
+            reference: The level that the others are compared with, such as rank=4
+            scale: Whether to train on standardised terms
+        """
+        await self.run(interaction, actions.Features(terms, reference, scale))
+
+    @features.autocomplete("terms")
+    async def complete_terms(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        data = (await self.session(interaction)).data
+        columns = [
+            column
+            for column in data.table.columns
+            if column.name != data.recipe.target and not column.is_identifier
+        ]
+        names = [column.name for column in columns]
+        cut = max(typed.rfind(sign) for sign in ",*:") + 1
+        done, last = typed[:cut] + " " * (typed[cut - 1 : cut] == ","), typed[cut:]
+        if not done.endswith(("*", ":")):
+            numeric = [column.name for column in columns if not column.is_text]
+            if not typed:
+                names.insert(0, ", ".join(map(term_name, data.recipe.terms)))
+            names += ["*".join(numeric[:2])] * (len(numeric) > 1)
+            names += [f"{name}^2" for name in numeric]
+            names += [] if data.is_cloud else [f"C({name})" for name in numeric]
+        return suggestions(dict.fromkeys(names), last, done)
+
+    @app_commands.command()
+    async def target(
+        self, interaction: Interaction, column: str | None = None, positive: str | None = None
+    ) -> None:
+        """Change which outcome is modelled.
+
+        Args:
+            column: The column to predict; kept if you leave it out
+            positive: The outcome to model against all the others
+        """
+        await self.run(interaction, actions.Target(column, positive))
+
+    @target.autocomplete("column")
+    async def complete_column(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggestions((await self.session(interaction)).data.table.names, typed)
+
+    @target.autocomplete("positive")
+    async def complete_outcome(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        data = (await self.session(interaction)).data
+        column = interaction.namespace.column
+        other = column in data.table.names and column != data.recipe.target
+        return suggestions(data.table[column].levels if other else data.outcomes, typed)

@@ -1,0 +1,165 @@
+"""/quiz: a class question with hidden votes, or private practice."""
+
+import asyncio
+import logging
+import secrets
+import time
+
+import discord
+from cachetools import LRUCache
+from discord import app_commands
+
+from bot.classroom.rules import require_staff
+from bot.commands.base import Interaction, Services, Topic, exchange_of, handles
+from bot.commands.delivery import components
+from bot.commands.exchange import Exchange
+from bot.commands.gate import UNREACHABLE
+from bot.replies import quiz_messages
+from bot.store.keys import EVERYONE, Kind
+from bot.store.questions import Poll
+from bot.teaching import quiz
+from bot.teaching.question import LETTERS, Question
+from bot.workers.threads import compute
+from engine.errors import Refusal, pick
+from engine.session import Session
+
+log = logging.getLogger(__name__)
+
+RECOUNT_EVERY_S = 2.0
+VOTE_INSTEAD = "Vote with the lettered buttons, or practise with /quiz."
+
+
+class Quizzes(Topic, name="Test yourself"):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._recount_due: set[int] = set()
+        self._recounted_at: LRUCache[int, float] = LRUCache(1000)
+
+    @app_commands.command(name="quiz")
+    @app_commands.choices(topic=[app_commands.Choice(name=t, value=t) for t in quiz.TOPICS])
+    async def ask(
+        self,
+        interaction: Interaction,
+        topic: str | None = None,
+        question: str | None = None,
+        choices: str | None = None,
+        answer: str | None = None,
+        experiment: str | None = None,
+    ) -> None:
+        """Practise, or as staff put a question to the class.
+
+        Args:
+            topic: Any topic if you leave it out
+            question: Staff only: a question of your own
+            choices: Its two to five choices, with | between them
+            answer: The letter of its right choice, if it has one
+            experiment: A command to run at its reveal, such as /threshold 0.8
+        """
+        exchange = exchange_of(interaction)
+        seat = await self.seat(exchange)
+        topic = None if topic is None else pick("topic", topic, quiz.TOPICS)
+        if own := any([question, choices, answer, experiment]):
+            require_staff(seat, "write a class question", "/quiz alone gives you one to practise.")
+            if not (question and choices):
+                raise Refusal(
+                    "Your own question needs both question and choices, such as yes | no."
+                )
+        if not seat.is_staff:
+            await self.practise(exchange, topic)
+            return
+        exchange.expect(private=False)
+        # Never the asker's own copy, which may hold a private upload.
+        model = (await self.models.current(seat.member, Kind.CLASS)).session
+
+        def write() -> tuple[Question, Session]:
+            if own and question and choices:
+                return quiz.own_question(question, choices, answer, experiment, model), model
+            return quiz.generate(topic, model, secrets.randbits(31))
+
+        poll = await self.store.questions.add(seat.member, EVERYONE, *await compute(write))
+        await exchange.send(await compute(lambda: quiz_messages.class_question(poll)))
+
+    @handles("practise")
+    async def practise(self, exchange: Exchange, topic: str | None) -> None:
+        exchange.expect(private=True)
+        seat = await self.seat(exchange)
+        member, kind = seat.member, seat.room.kind
+        # An experiment that trains the challenge's model would solve it.
+        at_hand = (await self.models.current(member, kind)).session
+        model = Session.new() if kind is Kind.CHALLENGE else at_hand
+        made = await compute(lambda: quiz.generate(topic, model, secrets.randbits(31)))
+        poll = await self.store.questions.add(member, member.id, *made)
+        await exchange.send(await compute(lambda: quiz_messages.practice_question(poll)))
+
+    @handles("answer")
+    async def answer_practice(self, exchange: Exchange, number: str, choice: str) -> None:
+        exchange.expect(private=True)
+        poll = await self.store.questions.find(exchange.member, exchange.member.id, int(number))
+        await exchange.send(await compute(lambda: quiz_messages.feedback(poll, int(choice))))
+
+    async def _poll(self, exchange: Exchange, number: int | str) -> Poll:
+        return await self.store.questions.find(exchange.member, EVERYONE, int(number))
+
+    @handles("vote")
+    async def vote(self, exchange: Exchange, number: str, choice: str) -> None:
+        exchange.expect(private=True)
+        if not await self.store.questions.vote(exchange.member, int(number), int(choice)):
+            raise Refusal("Voting on that question has closed. /quiz gives you one to practise.")
+        letter = LETTERS[int(choice)]
+        await exchange.send(f"You voted **{letter}**. Nobody else sees it, and you can change it.")
+        await self._recount(exchange, int(number))
+
+    @handles("revote")
+    async def revote(self, exchange: Exchange, number: str) -> None:
+        require_staff(await self.seat(exchange), "open a second round", VOTE_INSTEAD)
+        exchange.expect(private=False, in_place=True)
+        if not await self.store.questions.open_round_two((await self._poll(exchange, number)).id):
+            raise Refusal("That question is past its first round. Press Reveal to finish it.")
+        poll = await self._poll(exchange, number)
+        ballot = quiz_messages.ballot(poll, await self.store.questions.tallies(poll))
+        await exchange.send(ballot, keep_files=True)
+        await self._recount(exchange, poll.id)  # in case a recount of round one was under way
+
+    @handles("reveal")
+    async def reveal(self, exchange: Exchange, number: str) -> None:
+        require_staff(await self.seat(exchange), "reveal the answer", VOTE_INSTEAD)
+        exchange.expect(private=False)
+        await self.store.questions.close((await self._poll(exchange, number)).id)
+        poll = await self._poll(exchange, number)
+        tallies = await self.store.questions.tallies(poll)
+        await exchange.send(await compute(lambda: quiz_messages.reveal(poll, tallies)))
+        await self._recount(exchange, poll.id)
+
+    @handles("try-question")
+    async def try_it_myself(self, exchange: Exchange, number: str) -> None:
+        exchange.expect(private=True)
+        poll = await self._poll(exchange, number)
+        session = await compute(lambda: quiz_messages.experiment(poll))
+        await self.take_copy(exchange, "copied the question's model", session)
+
+    async def _recount(self, exchange: Exchange, number: int) -> None:
+        """Bring the question's message up to date, with one edit for all the clicks since the last.
+
+        It edits as the bot, since the token of the command that asked lasts only 15 minutes.
+        """
+        message = exchange.interaction.message
+        if message is None or number in self._recount_due:
+            return
+        self._recount_due.add(number)
+        try:
+            wait = self._recounted_at.get(number, 0) + RECOUNT_EVERY_S - time.perf_counter()
+            await asyncio.sleep(max(wait, 0))
+        finally:
+            self._recount_due.discard(number)
+        self._recounted_at[number] = time.perf_counter()
+        channel = exchange.interaction.client.get_partial_messageable(exchange.member.channel)
+        try:
+            poll = await self._poll(exchange, number)
+            ballot = quiz_messages.ballot(poll, await self.store.questions.tallies(poll))
+            await channel.get_partial_message(message.id).edit(
+                content=ballot.text,
+                view=components(ballot.rows),
+                allowed_mentions=discord.AllowedMentions.none(),
+            )
+        except (*UNREACHABLE, Refusal) as error:
+            log.warning("Could not update a question's count of votes: %s", error)

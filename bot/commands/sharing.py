@@ -1,0 +1,112 @@
+"""The commands by which a member shares a model with the class, or works alone."""
+
+from discord import app_commands
+
+from bot.classroom.rules import forbid_in_challenge
+from bot.commands.base import Interaction, Topic, exchange_of, handles, outdated
+from bot.commands.exchange import Exchange
+from bot.replies.reply import lines
+from bot.store.keys import Kind
+from bot.store.revisions import Revision
+from bot.store.seats import sit
+from bot.wording import count, escape
+from engine.errors import Refusal
+from engine.session import Session
+
+
+class Sharing(Topic, name="Your own copy"):
+    @app_commands.command()
+    async def sandbox(self, interaction: Interaction, on: bool | None = None) -> None:
+        """Work on a private copy, or rejoin the class.
+
+        Args:
+            on: Switches over if you leave it out
+        """
+        await self._set_sandbox(exchange_of(interaction), on)
+
+    @handles("rejoin")
+    async def rejoin(self, exchange: Exchange) -> None:
+        await self._set_sandbox(exchange, on=False)
+
+    async def _set_sandbox(self, exchange: Exchange, on: bool | None) -> None:
+        exchange.expect(private=True, in_place=False)
+        seat = await self.seat(exchange)
+        forbid_in_challenge(seat, "/sandbox")
+        left = "You have left the lesson; `/lesson` resumes it." if seat.lesson else ""
+        if on or (on is None and not seat.sandbox):
+            change = await self.models.open_sandbox(seat.member)
+            note = lines(left, "Sandbox on: your commands change this copy, and only you see it.")
+            await self.announce(exchange, seat, change, note=note)
+            return
+        await self.store.commit(*sit(seat.member, sandbox=False))
+        where = "Your commands change the class model again. Your own copy is kept."
+        if seat.is_kept_off_class:
+            why = "a DM has no class" if seat.member.guild is None else "a lecture is on"
+            where = f"Your commands still go to your own copy, because {why}."
+        await exchange.send(lines(left, f"Sandbox off. {where}"))
+
+    @handles("try")
+    async def try_it_myself(self, exchange: Exchange, number: str) -> None:
+        exchange.expect(private=True)
+        room = exchange.member.room(Kind.CLASS)
+        pictured = await self.store.revisions.numbered(room, int(number))
+        if pictured is None and int(number):
+            raise Refusal(
+                f"Revision {number} is too old to be kept. "
+                "Use /show, and press Try it myself under the current model."
+            )
+        await self._take(exchange, pictured or Revision(Session.new()))
+
+    @handles("copy")
+    async def copy_class_model(self, exchange: Exchange) -> None:
+        exchange.expect(private=True)
+        await self._take(exchange, await self.models.current(exchange.member, Kind.CLASS))
+
+    async def _take(self, exchange: Exchange, shared: Revision) -> None:
+        label = f"copied class revision {shared.number}"
+        await self.take_copy(exchange, label, shared.session, shared.number)
+
+    @app_commands.command()
+    async def undo(self, interaction: Interaction) -> None:
+        """Take back the last change."""
+        await self._undo(exchange_of(interaction), None)
+
+    @handles("undo")
+    async def press_undo(self, exchange: Exchange, kind: str, number: str) -> None:
+        await self._undo(exchange, (kind, number))
+
+    async def _undo(self, exchange: Exchange, shown: tuple[str, str] | None) -> None:
+        seat = await self.seat(exchange, shown[0] if shown else None)
+        exchange.expect(private=seat.room.kind is not Kind.CLASS)
+        change = await self.models.undo(seat)
+        undone = change.before.action
+        note = "One more step back." if undone == "/undo" else f"Took back: {escape(undone)}"
+        await self.announce(exchange, seat, change, note=lines(note, outdated(change, shown)))
+
+    @app_commands.command()
+    async def forget(self, interaction: Interaction, confirm: bool = False) -> None:
+        """Delete what the bot has stored about you.
+
+        Args:
+            confirm: True deletes it for good; without it you only see what would go
+        """
+        exchange = exchange_of(interaction)
+        exchange.expect(private=True)
+        held = await self.store.erasure.holdings(exchange.member.id)
+        items = lines(
+            f"- {count(held['copies'], 'copy', 'copies')} of a model",
+            f"- {count(held['uploads'], 'upload')}"
+            + (f", including {held['shared']} shared with a class" if held["shared"] else ""),
+            f"- your progress in {count(held['lessons'], 'lesson')}",
+            f"- {count(held['votes'], 'vote')} and "
+            f"{count(held['entries'], 'challenge entry', 'challenge entries')}",
+            f"- your name on {count(held['changes'], 'change')} to a class model",
+            "Any model that uses a file you shared starts afresh." if held["shared"] else "",
+        )
+        if not confirm:
+            ending = "Nothing is deleted yet. `/forget confirm:True` does it, for good."
+            await exchange.send(lines("This would go, in every server and DM:", items, ending))
+            return
+        await self.store.erasure.forget(exchange.member.id)
+        ending = "-# Messages that are already in Discord stay there."
+        await exchange.send(lines("Deleted, in every server and DM:", items, ending))
