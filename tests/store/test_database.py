@@ -1,0 +1,59 @@
+import asyncio
+
+import msgspec
+import numpy as np
+import pytest
+
+from bot.actions import play
+from bot.store import snapshots
+from bot.store.database import open_database
+from bot.store.store import Store
+from engine.errors import Refusal
+from engine.session import Session
+
+ADD = "INSERT INTO uploads (owner, digest, content) VALUES (?, ?, zeroblob(?))"
+
+
+@pytest.fixture
+async def database(tmp_path):
+    async with open_database(tmp_path / "test.db") as database:
+        yield database
+
+
+async def test_a_failed_write_leaves_nothing_even_beside_a_good_one(database):
+    bad = database.write((ADD, (1, "a", 1)), (ADD, (1, "a", 1)))
+    good = database.write((ADD, (2, "a", 1)), (ADD, (2, "b", 1)))
+    results = await asyncio.gather(bad, good, return_exceptions=True)
+    assert isinstance(results[0], Refusal)
+    assert [row[0] for row in await database.read("SELECT owner FROM uploads")] == [2, 2]
+
+
+async def test_a_full_disk_is_named(database):
+    await database.write(("PRAGMA max_page_count = 100", ()))
+    with pytest.raises(Refusal, match="disk is full"):
+        await database.write((ADD, (1, "a", 1)), (ADD, (1, "b", 10**6)))
+    assert await database.read("SELECT 1 FROM uploads") == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["/surface", "/probability 1 -1", "/threshold 1", "/train 200", "/lr 3", "/train 200"],
+        ["/dataset cancer holdout:0.2 exclude:3-9", "/features mean area^2", "/fit"],
+        ["/dataset penguins", "/features sex*body_mass_g reference:sex=male", "/fit l2:1"],
+        ["/dataset digits", "/train 3"],
+    ],
+)
+async def test_a_snapshot_comes_back_exactly(database, lines):
+    session = play(Session.new(), *lines)
+    restored = await Store(database).uploads.session(snapshots.encode(session))
+    assert np.array_equal(restored.weights, session.weights)
+    for name in ("learning_rate", "threshold", "surface", "query", "run", "fit"):
+        assert getattr(restored, name) == getattr(session, name)
+    assert restored.data.recipe == session.data.recipe
+
+
+def test_a_long_run_costs_no_more_to_store_than_a_short_one():
+    short = play(Session.new(), "/train 71")
+    long = play(short, *["/train 200"] * 20)
+    assert len(msgspec.json.encode(long.run)) < 1.1 * len(msgspec.json.encode(short.run))
