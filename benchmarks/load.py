@@ -1,0 +1,88 @@
+"""A class all at once, a large file beside a lesson, and a term's worth of commands in a row."""
+
+import asyncio
+import random
+from statistics import median
+
+import psutil
+
+from benchmarks.commands import fresh_file
+from benchmarks.harness import header, milliseconds, row, running
+from bot.replies.buttons import ALL_VIEWS
+from tests.support.server import Server
+
+CLASS_SIZE = 300
+SOAK_COMMANDS = 10_000
+TEN_MEGABYTE_ROWS = 450_000
+
+
+async def bursts(server: Server) -> None:
+    header(
+        "300 commands at once", "Slowest acknowledgement (s)", "Last picture (s)", "Bystander (s)"
+    )
+    for channels in (1, 30):
+        rooms = [server.teacher() for _ in range(channels)]
+        people = [rooms[n % channels].classmate() for n in range(CLASS_SIZE)]
+        calls = [await person.send("/train 1") for person in people]
+        bystander = await milliseconds(server.teacher()("/train 1")) / 1000
+        assert all(answer.image for answer in await asyncio.gather(*calls))
+        slowest = max(call.acknowledged_s for call in calls)
+        last = max(call.answered_s for call in calls)
+        row(f"{channels} channel(s)", f"{slowest:.2f}", f"{last:.2f}", f"{bystander:.2f}")
+
+
+async def large_file(server: Server) -> None:
+    student, bystander, file = server.teacher(), server.teacher(), fresh_file(TEN_MEGABYTE_ROWS)
+
+    async def upload_and_fit() -> None:
+        assert (await student("/upload target:bought", file=file)).image
+        assert (await student("/fit")).image
+
+    work = asyncio.create_task(milliseconds(upload_and_fit()))
+    waits = []
+    while not work.done():
+        waits.append(await milliseconds(bystander("/train 1")))
+        await asyncio.sleep(0.05)
+    print(
+        f"\nA CSV of {len(file[1]) / 1e6:.1f} MB is uploaded, fitted and answered in "
+        f"{work.result() / 1000:.1f} s. Meanwhile another channel's replies take "
+        f"{median(waits):.0f} ms (median) and {max(waits):.0f} ms at worst.\n"
+    )
+
+
+def any_command() -> str:
+    return random.choice(
+        [
+            f"/weights {random.uniform(-5, 5)} {random.uniform(-5, 5)}",
+            f"/train {random.randint(1, 200)}",
+            f"/threshold {random.random()}",
+            f"/noise {random.random()}",
+            f"/seed {random.randint(1, 99)}",
+            f"/show {random.choice(list(ALL_VIEWS))}",
+            f"/dataset {random.choice(['overlap', 'xor', 'rings', 'imbalanced'])}",
+            "/surface",
+            "/undo",
+        ]
+    )
+
+
+async def soak(server: Server) -> None:
+    header("Commands so far", "Median reply (ms)", "Memory, all processes (MB)", "Database (MB)")
+    teacher, bot = server.teacher(), psutil.Process(server.process.pid)
+    for done in range(1000, SOAK_COMMANDS + 1, 1000):
+        times = [await milliseconds(teacher.classmate()(any_command())) for _ in range(1000)]
+        server.discord.forget_messages()
+        if done in (1000, 2000, 5000, SOAK_COMMANDS):
+            memory = sum(process.memory_info().rss for process in [bot, *bot.children()]) / 1e6
+            size = server.database.stat().st_size / 1e6
+            row(f"{done:,}", f"{median(times):.1f}", f"{memory:.0f}", f"{size:.1f}")
+
+
+async def main() -> None:
+    for part in (bursts, large_file, soak):
+        async with running() as server:
+            await part(server)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
