@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
@@ -49,13 +49,13 @@ class Canvas:
     """One picture's pixels. Nothing is drawn outside `clip`."""
 
     def __init__(self, height: int) -> None:
-        self.renderer = RendererAgg(SIZE, height, dpi=72)  # so that a point is a pixel
+        # At 72 dots per inch, a point is a pixel.
+        agg = RendererAgg(SIZE, height, dpi=72)  # type: ignore[no-untyped-call]
+        self.renderer: RendererBase = agg
+        rgba = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
+        # The live buffer, top row first, with each pixel's four bytes as one number.
+        self.pixels: NDArray[np.uint32] = rgba.view(np.uint32)[:, :, 0]
         self.whole = self.clip = Box(0, 0, SIZE, height)
-
-    @property
-    def pixels(self) -> NDArray[np.uint32]:
-        """The live buffer, top row first, with each pixel's RGBA bytes as one number."""
-        return np.asarray(self.renderer.buffer_rgba()).view(np.uint32)[:, :, 0]
 
     def stroke(self, points: Array, pen: Pen, crisp: bool = False) -> None:
         """Draw a line. A crisp one is moved onto whole pixels, which suits rules and ticks."""

@@ -7,36 +7,48 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
 
+from engine.arrays import Mask
+
 Pixels = NDArray[np.uint32]
 
 FLAT_RUN, MOST_FLAT_COLOURS, HASH_BITS = 9, 128, 16
+CLEAR = np.zeros(1, np.uint32)  # no drawn pixel is 0, since every one is opaque
+KEEP = 1  # GIF's code for leaving a frame in place under the next
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 160, 600, 1800
 
 
 def png(pixels: Pixels) -> bytes:
     file = io.BytesIO()
-    indexed(pixels).save(file, "PNG", compress_level=2)
+    indexed(pixels).save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
 def gif(frames: Iterable[Pixels], count: int) -> bytes:
-    """Loop the frames, pausing at both ends. Each stores only the box in which it differs."""
+    """Loop the frames, pausing at both ends. Each stores only the pixels that it changes."""
     parts: list[bytes] = []
     shown: Pixels | None = None
     for index, pixels in enumerate(frames):
-        rows, columns = (slice(0, None),) * 2 if shown is None else _differing(shown, pixels)
-        image = indexed(pixels[rows, columns])
-        if shown is None:
-            parts += GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0]
         pause = {0: FIRST_FRAME_MS, count - 1: LAST_FRAME_MS}.get(index, FRAME_MS)
-        offset = columns.start, rows.start
-        parts += GifImagePlugin.getdata(image, offset, duration=pause, include_color_table=True)
-        shown = pixels.copy()
+        if shown is None:
+            shown, image = pixels.copy(), indexed(pixels)
+            parts += GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0]
+            parts += GifImagePlugin.getdata(image, duration=pause, disposal=KEEP)
+            continue
+        changed = shown != pixels
+        box = rows, columns = _box_round(changed)
+        shown[box] = pixels[box]
+        parts += GifImagePlugin.getdata(
+            indexed(pixels[box] * changed[box]),
+            (columns.start, rows.start),
+            duration=pause,
+            disposal=KEEP,
+            transparency=0,
+            include_color_table=True,
+        )
     return b"".join([*parts, b";"])
 
 
-def _differing(old: Pixels, new: Pixels) -> tuple[slice, slice]:
-    changed = old != new
+def _box_round(changed: Mask) -> tuple[slice, slice]:
     changed[0, 0] |= not changed.any()  # a frame cannot be empty
     rows, columns = (np.flatnonzero(changed.any(axis=axis)) for axis in (1, 0))
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
@@ -52,10 +64,12 @@ def indexed(pixels: Pixels) -> Image.Image:
     starts = np.append(0, np.flatnonzero(line[1:] != line[:-1]) + 1)
     colours, lengths = line[starts], np.diff(starts, append=len(line))
     flat, counts = np.unique(colours[lengths >= FLAT_RUN], return_counts=True)
-    flat = flat[np.argsort(counts)[-MOST_FLAT_COLOURS:]] if len(flat) else colours[:1]
+    commonest = flat[np.argsort(counts)[-MOST_FLAT_COLOURS:]]
+    flat = np.append(CLEAR, commonest[commonest != CLEAR])  # so index 0 can be transparent
 
     table = np.zeros(1 << HASH_BITS, np.uint8)
     table[_hash(flat)] = np.arange(len(flat))
+    table[_hash(CLEAR)] = 0
     indices = table.take(_hash(colours))
     edges = np.flatnonzero(flat.take(indices) != colours)
     palette = flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()

@@ -91,8 +91,11 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
     right: float = SIZE - (BAR_ROOM if frame.bar else 28)
 
     # Labels that do not fit side by side stand upright.
-    slot = (right - left) * _closest(x) - 8
-    upright = slot < 90 and any(width(text, SMALL_TYPE) > slot for _, text in x.ticks)
+    places = np.array([value for value, _ in x.ticks]) * (right - left) / (x.high - x.low)
+    halves = np.array([width(text, SMALL_TYPE) / 2 + 4 for _, text in x.ticks])
+    crowded = bool((halves[1:] + halves[:-1] > np.diff(places)).any())
+    slot = (right - left) * _closest(x) - 8 if crowded else WIDEST_TICK
+    upright = slot < 90
     x_ticks, x_size = _thinned(x, right - left, TALLEST_TICK if upright else slot)
     x_room = max(width(text, x_size) for _, text in x_ticks) if upright else 17 * bool(x.ticks)
     bottom = floor + x_room + (52 if x.label else 18)
@@ -228,4 +231,4 @@ def _name_edge(canvas: Canvas, axis: Axis, ends: Array) -> None:
     widest = max((width(text, SMALL_TYPE) for _, text in axis.ticks), default=0)
     at = (start + end) / 2 + (44 + widest * abs(rise)) * np.array([rise, -run])
     angle = math.degrees(math.atan2(rise, run)) if len(axis.label) > 1 else 0
-    canvas.write(fitted(axis.label, LABEL_TYPE, length - 30), tuple(at), LABEL_TYPE, angle=angle)
+    canvas.write(fitted(axis.label, LABEL_TYPE, length - 110), tuple(at), LABEL_TYPE, angle=angle)

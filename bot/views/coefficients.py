@@ -119,7 +119,8 @@ def _forest(effects: list[Effect], x: Axis, write: Callable[[float], str] | None
         marks.append(Dots(pairs(effect.value, row), marker))
         if write:
             above = row - 0.024 * (len(effects) + 0.25)
-            text = f"{effect.name}:  {_reading(effect, write)}"
+            # Left-to-right marks stop an Arabic or Hebrew name from reversing the numbers.
+            text = f"\u200e{effect.name}\u200e:  {_reading(effect, write)}"
             marks.append(Label((effect.value, above), text, (0.5, 0), size=theme.LABEL_TYPE))
     return marks
 

@@ -69,13 +69,16 @@ class Outcomes(Along):
         # Name the threshold at the end where the curve is farther from it, away from the rows.
         end = int(abs(heights[-1] - threshold) > abs(heights[0] - threshold))
         at = self.places[-end], min(max(threshold, 0.06), 0.94)
+        below = threshold > 0.7 or 0.3 < threshold < 0.5
+        if threshold == 0.5:  # the midpoint's label takes the side away from the curve
+            below = bool(heights[-end] < 0.5)
         return [
             self.level(threshold, theme.THRESHOLD),
             *others,
             self.boundary(scores, logit(threshold), theme.BOUNDARY),
             Line(self.line(heights), theme.CURVE),
             *self.judged(session),
-            Label(at, f"threshold {exact(threshold)}", (end, int(threshold > 0.7)), theme.AMBER),
+            Label(at, f"threshold {exact(threshold)}", (end, below), theme.AMBER),
         ]
 
     def earlier(self, before: Session) -> list[Mark]:

@@ -12,7 +12,7 @@ from bot.views.scales import number_axis
 from bot.views.stage import recorded, strokes
 from bot.wording import count, loss, number
 from engine.arrays import Array, Indices
-from engine.exact.newton import iterates
+from engine.exact.newton import CONVERGED, iterates
 from engine.model import log_loss, residuals, sigmoid
 from engine.session import Session
 
@@ -41,12 +41,12 @@ class Slice:
         return gradient, self.design.T * variances @ self.design
 
     def lowest(self) -> Array | None:
-        """Return the bottom of the bowl, unless the loss falls for ever or the bottom is far off."""
+        """Return the bottom of the bowl, unless there is none or it is far off."""
         with np.errstate(all="ignore"):
             for _, reached in zip(range(NEWTON_STEPS), iterates(self), strict=False):
                 if not abs(reached.weights).max() < FARTHEST_LOW:
                     break
-                if reached.decrement < 1e-9:
+                if reached.decrement < CONVERGED:
                     return reached.weights
         return None
 

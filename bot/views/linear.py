@@ -19,7 +19,8 @@ from engine.model import least_squares, logit, sigmoid
 from engine.session import Session
 
 STRAIGHT = Pen(theme.GREEN, 5)
-IMPOSSIBLE = Key("not a probability", Wash(theme.faded(theme.RED, 0.08)))
+OUT_OF_RANGE = Wash(theme.faded(theme.RED, 0.08))
+IMPOSSIBLE = Key("not a probability", OUT_OF_RANGE)
 LINE_WRONG = Key("wrong by least squares", theme.error_ring(12))
 Drawing = tuple[Frame, list[Mark], str]  # the words say where the boundaries are
 
@@ -74,7 +75,7 @@ def _along_one_column(session: Session, line: Session) -> Drawing:
     y = number_axis(f"prediction of {plain(session.data.classes[1])}", low, high, 0.02)
     x, cut = stage.frame.x, logit(session.threshold)
     marks: list[Mark] = [
-        Areas(boxes(x.low, np.array([-9, 1]), x.high, np.array([0, 9])), IMPOSSIBLE.style),
+        Areas(boxes(x.low, np.array([-9, 1]), x.high, np.array([0, 9])), OUT_OF_RANGE),
         stage.level(session.threshold, theme.THRESHOLD),
         Line(stage.line(outputs), STRAIGHT),
         Line(stage.line(sigmoid(scores)), theme.CURVE),
@@ -119,7 +120,7 @@ def _output_by_output(session: Session, line: Session) -> Drawing:
     points = pairs(rows.design @ line.weights + threshold, sigmoid(rows.design @ session.weights))
     x = number_axis("least-squares output", min(points[:, 0].min(), 0), max(points[:, 0].max(), 1))
     marks: list[Mark] = [
-        Areas(boxes(np.array([x.low, 1]), -1, np.array([0, x.high]), 2), IMPOSSIBLE.style),
+        Areas(boxes(np.array([x.low, 1]), -1, np.array([0, x.high]), 2), OUT_OF_RANGE),
         Line(pairs(np.array([x.low, x.high]), threshold), theme.BOUNDARY),
         Line(pairs(threshold, np.array([-1, 2])), STRAIGHT),
         *rows.judged(points, line),

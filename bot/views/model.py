@@ -58,11 +58,9 @@ def _has_moved(session: Session, before: Session) -> bool:
         and new.classes == old.classes
         and set(new.columns) == set(old.columns)
     )
-    if not comparable:
-        return False
-    if not same_weights(session, before):
-        return bool(before.weights.any())  # an untrained flat line would only be clutter
-    return session.threshold != before.threshold
+    return comparable and (
+        session.threshold != before.threshold or not same_weights(session, before)
+    )
 
 
 def _trail(stage: Stage) -> list[Mark]:

@@ -7,7 +7,7 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Bands, ColourBar, Contour, Dots, Field, Frame, Mark
 from bot.plots.theme import Pen
-from bot.views.picture import plain, quoted
+from bot.views.picture import plain, quoted, sentences
 from bot.views.rows import column_scale
 from bot.views.scales import Scale
 from bot.views.stage import BOUNDARY, WRONG, Stage, pairs, scores_on
@@ -92,7 +92,11 @@ class Plane(Stage):
         return [Dots(self.query_point(), theme.QUERY)]
 
     def remark(self) -> str:
-        return missing_boundary(self.session, self.field(self.session).values)
+        stacked = self.data.is_cloud and self.data.recipe.noise == 0
+        return sentences(
+            missing_boundary(self.session, self.field(self.session).values),
+            "With no noise, many points lie exactly on top of each other." * stacked,
+        )
 
 
 def missing_boundary(session: Session, scores: Array) -> str:

@@ -50,16 +50,16 @@ def confusion_picture(session: Session) -> Picture:
     def story(name: Callable[[str], str]) -> str:
         right = f"{metrics.rows - metrics.errors:,} of {metrics.rows:,} {rows} are right."
         if size == 2:
-            (_, alarms), (misses, _) = matrix.tolist()
+            alarms = count(matrix[0, 1], "false positive is", "false positives are")
+            misses = count(matrix[1, 0], "false negative is", "false negatives are")
             return (
-                f"At threshold {exact(session.threshold)}, {right} "
-                f"{count(alarms, 'false positive is', 'false positives are')} really “{name(classes[0])}”, and "
-                f"{count(misses, 'false negative is', 'false negatives are')} really “{name(classes[1])}”."
+                f"At threshold {exact(session.threshold)}, {right} {alarms} really "
+                f"“{name(classes[0])}”, and {misses} really “{name(classes[1])}”."
             )
         truth, guess = divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), size)
         worst = (
-            f" The commonest mistake is to take “{name(classes[truth])}” for “{name(classes[guess])}”: "
-            f"{count(matrix[truth, guess], 'row')}."
+            f" The commonest mistake is to take “{name(classes[truth])}” "
+            f"for “{name(classes[guess])}”: {count(matrix[truth, guess], 'row')}."
         )
         return right + worst * bool(metrics.errors)
 
@@ -91,8 +91,8 @@ def calibration_picture(session: Session) -> Picture:
     def story(name: Callable[[str], str]) -> str:
         return (
             f"The {rows} are grouped by p. In the largest group ({count(sizes[largest], 'row')}) "
-            f"p averages {probability(predicted[largest])}, and {percent(observed[largest])} really "
-            f"are “{name(one)}”. The average gap from the diagonal is {gap:.3f}."
+            f"p averages {probability(predicted[largest])}, and {percent(observed[largest])} "
+            f"really are “{name(one)}”. The average gap from the diagonal is {gap:.3f}."
         )
 
     chance = " Small groups stray by chance." * bool(sizes.min() < 30)

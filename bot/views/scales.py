@@ -75,7 +75,7 @@ def category_axis(label: str, names: list[str], downward: bool = False) -> Axis:
 def scatter(count: int, seed: int = 0) -> Array:
     """Return offsets from -1 to 1 that spread evenly, to pull apart points that would coincide."""
     step = (0.7548776662, 0.5698402910)[seed]  # the R2 sequence: even in two directions at once
-    return (0.5 + step * np.arange(count)) % 1 * 2 - 1
+    return np.asarray((0.5 + step * np.arange(count)) % 1 * 2 - 1)
 
 
 @dataclass(frozen=True, eq=False)

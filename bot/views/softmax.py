@@ -117,7 +117,7 @@ class Curves(Along):
         x = float(self.scale.place(np.array(self.session.query[0][1])))
         best = class_probabilities(self.session.scores_at(self.session.query)).max()
         return [
-            Line(pairs(x, np.array([-9, 9])), theme.QUERY_GUIDE),
+            Line(pairs(x, np.array([-9, 9])), theme.QUERY_GUIDE._replace(colour=theme.MUTED)),
             Dots(pairs(x, best), theme.QUERY),
         ]
 

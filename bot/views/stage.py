@@ -8,7 +8,7 @@ from bot.plots import theme
 from bot.plots.chart import Frame, Key, Mark
 from bot.plots.theme import Pen
 from bot.views.rows import rows_of
-from engine.arrays import Array
+from engine.arrays import Array, Indices
 from engine.session import Session
 
 WRONG = Key("wrong", theme.error_ring(12))
@@ -108,7 +108,7 @@ def scores_on(session: Session, columns: dict[str, Array]) -> Array:
     return np.where(np.isnan(scores), 0, scores).clip(-LARGEST_SCORE, LARGEST_SCORE)
 
 
-def pairs(*coordinates: Array | float) -> Array:
+def pairs(*coordinates: Array | Indices | float) -> Array:
     """Join x, y and perhaps height into points. A single number stands for all of them."""
     return np.stack(np.broadcast_arrays(*map(np.atleast_1d, coordinates)), axis=-1).astype(float)
 

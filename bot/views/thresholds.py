@@ -59,8 +59,9 @@ def precision_recall_picture(session: Session) -> Picture:
         if confusion.precision is None:
             return f"{start} no row as “{name(one)}”, so recall is 0 and there is no precision."
         return (
-            f"{start} {confusion.tp + confusion.fp:,} as “{name(one)}”: {percent(confusion.precision)} "
-            f"of them rightly (precision), which finds {percent(confusion.recall)} (recall)."
+            f"{start} {confusion.tp + confusion.fp:,} as “{name(one)}”: "
+            f"{percent(confusion.precision)} of them rightly (precision), "
+            f"which finds {percent(confusion.recall)} (recall)."
         )
 
     average = f"Average precision is {metrics.average_precision:.3f}; guessing gives {share:.3f}."
@@ -86,7 +87,7 @@ def _precision_recall(metrics: Metrics) -> Curve:
 def _thinned(points: Array) -> Array:
     """Drop points that lie within half a pixel of the one before."""
     cells = np.floor(points / FINEST_STEP)
-    return points[np.append(np.diff(cells, axis=0).any(axis=1), True)]
+    return points.compress(np.append(np.diff(cells, axis=0).any(axis=1), True), axis=0)
 
 
 def _chart(

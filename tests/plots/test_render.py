@@ -1,0 +1,77 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from bot.plots import lettering, theme
+from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key
+from bot.plots.render import draw, render, warm_up
+
+AXIS = Axis("x", -2, 2, ((-1, "−1"), (1, "1")))
+FRAME = Frame("Title", AXIS, AXIS, (Key("boundary", theme.BOUNDARY),))
+
+
+def shaded(slope):
+    ends = np.array([-2.0, 2.0])
+    field = Field(ends, ends, np.add.outer(ends, slope * ends))
+    bands = Bands(field, np.linspace(-4, 4, 22), theme.SHADES)
+    dots = Dots(np.random.default_rng(0).normal(0, 0.6, (100, 2)), theme.class_marker(1, 14))
+    return Chart(FRAME, (bands, dots, Contour(field, 0, theme.BOUNDARY)), f"slope {slope}")
+
+
+def true_colours(chart):
+    return draw(chart).copy().view(np.uint8).reshape(800, 800, 4)[:, :, :3].astype(int)
+
+
+def assert_faithful(image, chart):
+    errors = abs(np.asarray(image.convert("RGB")) - true_colours(chart)).max(axis=2)
+    assert (errors == 0).mean() > 0.95 and (errors > 16).mean() < 0.003
+
+
+def test_a_png_keeps_every_shade_and_its_smooth_edges():
+    warm_up()
+    image = Image.open(io.BytesIO(render(shaded(1))))
+    assert_faithful(image, shaded(1))
+    assert len(image.getcolors()) > 100
+
+
+def test_every_frame_of_a_gif_decodes_to_its_chart():
+    charts = tuple(shaded(slope) for slope in (1, 0.5, 0.5, -1))
+    image = Image.open(io.BytesIO(render(Animation(charts))))
+    for index, chart in enumerate(charts):
+        image.seek(index)
+        assert_faithful(image, chart)
+
+
+def test_a_picture_leaves_nothing_behind_for_the_next():
+    first = render(shaded(1))
+    render(shaded(-1))
+    render(Chart(FRAME._replace(pixels_tall=1200), ()))
+    assert render(shaded(1)) == first
+
+
+def test_a_contour_passes_through_the_points_at_its_level():
+    def centre(mark):
+        red = (true_colours(Chart(FRAME, (mark,))) == (225, 25, 25)).all(axis=2)
+        return np.argwhere(red).mean(axis=0)
+
+    ends = np.array([-2.0, 2.0])
+    upright = Contour(Field(ends, ends, np.array([ends, ends])), 0.7, theme.Pen(theme.RED, 5))
+    dot = Dots(np.array([(0.7, 0)]), theme.Marker("circle", 14, theme.RED, theme.RED))
+    assert centre(upright) == pytest.approx(centre(dot), abs=1.5)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "pair", ["ЖЯ", "λΩ", "عر", "年齢", "나이", "🍕🧬", "आय", "กข", "\ue000\U0010fffd"]
+)
+def test_characters_have_their_own_shapes_and_not_a_box(pair, caplog):
+    first, second = (lettering.outline(char).path.vertices for char in pair)
+    assert len(first) and not np.array_equal(first, second) and not caplog.records
+
+
+def test_dollars_are_text_and_long_text_keeps_both_ends():
+    assert lettering.width(r"$\alpha$", 20) > lettering.width("alpha", 20)
+    cut = lettering.fitted("first " + "very " * 20 + "last", 20, 200)
+    assert lettering.width(cut, 20) <= 200 and cut.startswith("first") and cut.endswith("last")
