@@ -23,14 +23,14 @@ def png(pixels: Pixels) -> bytes:
     return file.getvalue()
 
 
-def gif(frames: Iterable[Pixels], count: int) -> bytes:
+def gif(frames: Iterable[Pixels], count: int, blends: int = 255) -> bytes:
     """Loop the frames, pausing at both ends. Each stores only the pixels that it changes."""
     parts: list[bytes] = []
     shown: Pixels | None = None
     for index, pixels in enumerate(frames):
         pause = {0: FIRST_FRAME_MS, count - 1: LAST_FRAME_MS}.get(index, FRAME_MS)
         if shown is None:
-            shown, image = pixels.copy(), indexed(pixels)
+            shown, image = pixels.copy(), indexed(pixels, blends)
             parts += GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})[0]
             parts += GifImagePlugin.getdata(image, duration=pause, disposal=KEEP)
             continue
@@ -38,7 +38,7 @@ def gif(frames: Iterable[Pixels], count: int) -> bytes:
         box = rows, columns = _box_round(changed)
         shown[box] = pixels[box]
         parts += GifImagePlugin.getdata(
-            indexed(pixels[box] * changed[box]),
+            indexed(pixels[box] * changed[box], blends),
             (columns.start, rows.start),
             duration=pause,
             disposal=KEEP,
@@ -54,11 +54,11 @@ def _box_round(changed: Mask) -> tuple[slice, slice]:
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(columns[0]), int(columns[-1]) + 1)
 
 
-def indexed(pixels: Pixels) -> Image.Image:
+def indexed(pixels: Pixels, blends: int = 255) -> Image.Image:
     """Give a picture its own palette, in which every flat area keeps its exact colour.
 
     A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
-    Only the blended pixels along edges are rounded, where nobody can see it.
+    Only the blended pixels along edges are rounded, to at most `blends` more colours.
     """
     line = pixels.ravel()
     starts = np.append(0, np.flatnonzero(line[1:] != line[:-1]) + 1)
@@ -74,8 +74,8 @@ def indexed(pixels: Pixels) -> Image.Image:
     edges = np.flatnonzero(flat.take(indices) != colours)
     palette = flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
     if len(edges):
-        blends = Image.frombytes("RGB", (len(edges), 1), colours[edges].tobytes(), "raw", "RGBX")
-        rounded = blends.quantize(256 - len(flat), Image.Quantize.FASTOCTREE)
+        strip = Image.frombytes("RGB", (len(edges), 1), colours[edges].tobytes(), "raw", "RGBX")
+        rounded = strip.quantize(min(blends, 256 - len(flat)), Image.Quantize.FASTOCTREE)
         indices[edges] = np.frombuffer(rounded.tobytes(), np.uint8) + len(flat)
         palette += bytes(rounded.getpalette() or ())
     image = Image.fromarray(np.repeat(indices, lengths).reshape(pixels.shape))

@@ -12,13 +12,18 @@ from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
 from bot.plots.marks import draw_mark
 
 FRAMES_KEPT = 6  # each takes 2.6 MB
+LARGEST_GIF = 1_500_000
 
 
 def render(chart: Chart | Animation) -> bytes:
     """Return a PNG, or for an animation a looping GIF."""
-    if isinstance(chart, Animation):
-        return encoding.gif(map(draw, chart.charts), len(chart.charts))
-    return encoding.png(draw(chart))
+    if isinstance(chart, Chart):
+        return encoding.png(draw(chart))
+    for blends in (255, 48, 16):  # a crowded film gives up some smoothness to stay small
+        film = encoding.gif(map(draw, chart.charts), len(chart.charts), blends)
+        if len(film) < LARGEST_GIF:
+            break
+    return film
 
 
 def warm_up() -> None:

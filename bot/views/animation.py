@@ -9,7 +9,7 @@ from engine.arrays import Array
 from engine.model import class_probabilities, log_loss
 from engine.session import Session
 
-FRAMES = 21  # the start, and twenty more
+FRAMES = 20
 ROWS_WATCHED = 64
 
 

@@ -58,6 +58,8 @@ def _has_moved(session: Session, before: Session) -> bool:
         and new.classes == old.classes
         and set(new.columns) == set(old.columns)
     )
+    if session.fit and not before.weights.any():
+        return False  # a flat line at 0.5 would only clutter a first fit
     return comparable and (
         session.threshold != before.threshold or not same_weights(session, before)
     )

@@ -44,6 +44,13 @@ def test_every_frame_of_a_gif_decodes_to_its_chart():
         assert_faithful(image, chart)
 
 
+def test_a_gif_over_the_limit_is_made_smaller(monkeypatch):
+    film = Animation((shaded(1), shaded(-1)))
+    size = len(render(film))
+    monkeypatch.setattr("bot.plots.render.LARGEST_GIF", size)
+    assert len(render(film)) < size
+
+
 def test_a_picture_leaves_nothing_behind_for_the_next():
     first = render(shaded(1))
     render(shaded(-1))

@@ -99,10 +99,10 @@ def test_frames_are_distinct_and_denser_where_the_path_moves():
     ("lines", "epochs", "frames"),
     [
         (["/dataset hours"], 3, 4),
-        (["/weights 2 -1"], 200, 21),
-        (["/surface", "/dataset xor", "/features x*y", "/noise 1", "/lr 3"], 200, 21),
+        (["/weights 2 -1"], 200, 20),
+        (["/surface", "/dataset xor", "/features x*y", "/noise 1", "/lr 3"], 200, 20),
         (["/dataset penguins"], 1, 2),
-        (["/dataset digits holdout:0.5"], 25, 21),
+        (["/dataset digits holdout:0.5"], 25, 20),
     ],
 )
 def test_animations_loop_and_stay_small(session_of, lines, epochs, frames):
