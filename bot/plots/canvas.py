@@ -4,6 +4,8 @@ Figures and artists would cost over ten times as much as the drawing itself.
 Pixels count from the bottom left.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -55,6 +57,7 @@ class Canvas:
         rgba = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
         # The live buffer, top row first, with each pixel's four bytes as one number.
         self.pixels: NDArray[np.uint32] = rgba.view(np.uint32)[:, :, 0]
+        self._scratch = np.empty((2, height, SIZE), np.uint32)  # fresh memory is slow to touch
         self.whole = self.clip = Box(0, 0, SIZE, height)
 
     def stroke(self, points: Array, pen: Pen, crisp: bool = False) -> None:
@@ -69,6 +72,22 @@ class Canvas:
         """Fill a shape. Shapes that tile must not be smooth, or seams show between them."""
         context = _context(Pen(colour, 0), self.clip, smooth=smooth)
         self.renderer.draw_path(context, path, AS_IT_IS, colour)
+
+    @contextmanager
+    def half_transparent(self) -> Iterator[None]:
+        """Let what is already there show through all that is drawn inside, as one layer.
+
+        Translucent tiles, each blended by itself, would show their seams and take longer.
+        """
+        under, halves = self._scratch
+        under[:] = self.pixels
+        yield
+        # The mean of each byte, rounded up, is (a | b) - (a ^ b) / 2.
+        np.bitwise_xor(under, self.pixels, out=halves)
+        halves &= 0xFEFEFEFE
+        halves >>= 1
+        self.pixels |= under
+        self.pixels -= halves
 
     def stamp(self, points: Array, marker: Marker) -> None:
         context = _context(Pen(marker.edge, marker.edge_width), self.clip, crisp=None)

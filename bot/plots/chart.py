@@ -88,7 +88,10 @@ class Field(NamedTuple):
 
 
 class Bands(NamedTuple):
-    """One colour between each pair of levels. Lifted bands stand at the sigmoid of the field."""
+    """One colour between each pair of levels.
+
+    Lifted bands are translucent, and stand at the sigmoid of the field.
+    """
 
     field: Field
     levels: Array

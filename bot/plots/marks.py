@@ -25,6 +25,9 @@ def draw_mark(canvas: Canvas, layout: Layout, mark: Mark) -> None:
             canvas.fill(path, wash.colour, smooth=corners.shape[1] > 4)
         case Label():
             _draw_label(canvas, layout, mark)
+        case Bands(lifted=True):
+            with canvas.half_transparent():
+                _draw_bands(canvas, layout, mark)
         case Bands():
             _draw_bands(canvas, layout, mark)
         case Contour(field, level, pen, height):

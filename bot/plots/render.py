@@ -11,7 +11,7 @@ from bot.plots.encoding import Pixels
 from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
 from bot.plots.marks import draw_mark
 
-FRAMES_KEPT = 6  # each takes 2.6 MB
+FRAMES_KEPT = 8  # each takes 2.6 MB
 LARGEST_GIF = 1_500_000
 
 

@@ -87,7 +87,7 @@ def ramp(low: Colour, middle: Colour, high: Colour, steps: int = 10) -> tuple[Co
 
 # One colour for each of p = 0, 0.05, ..., 1.
 SHADES = ramp(rgb(0xA3C6F5), rgb(0xFDFCFE), rgb(0xFCC6DF))
-SURFACE_SHADES = tuple(faded(c, 0.5) for c in ramp(rgb(0x4A90F0), rgb(0xE4DAF5), rgb(0xFA6FB0)))
+SURFACE_SHADES = ramp(rgb(0x4A90F0), rgb(0xE4DAF5), rgb(0xFA6FB0))
 LOSS_SHADES = ramp(rgb(0xFFFCE8), rgb(0xB5E0CF), rgb(0x6C9BC9), steps=6)
 WEIGHT_SHADES = ramp(BLUE, FLOOR, rgb(0xD6247E))
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Axis, Bands, Dots, Line, Mark
+from bot.plots.chart import Axis, Bands, Dots, Field, Line, Mark
 from bot.plots.theme import Pen
 from bot.views.picture import plain
 from bot.views.plane import SHADE_LEVELS, Plane
@@ -15,6 +15,7 @@ from engine.session import Session
 
 BEARING = 52.0
 MESH_POINTS, MESH_EVERY = 49, 12
+HOOPS = 0.05, 0.2, 0.35, 0.65, 0.8, 0.95
 RIM, MESH = Pen(theme.VIOLET, 2), Pen(theme.faded(theme.VIOLET, 0.3), 1)
 SHADOW = Pen(theme.YELLOW, 2.5, casing=theme.AMBER)
 
@@ -49,11 +50,17 @@ class Surface(Plane):
         xs, ys, scores = self.scores(session, MESH_POINTS)
         mesh = pairs(xs, ys[:, None], sigmoid(scores))
         lines = np.stack([mesh[::MESH_EVERY], mesh.swapaxes(0, 1)[::MESH_EVERY]], axis=1)
+        sheet, hoops = field, []
+        if self.is_flat(session):  # the corners alone would cut across the curve of the rim
+            sheet = Field(xs[::4], ys[::4], scores[::4, ::4])
+        else:  # level lines give shape to the folds that the surface hides
+            hoops = [line for p in HOOPS for line in self.boundary(field, p, MESH, height=p)]
         return [
             *others,
             *self.boundary(field, threshold, SHADOW),
             *self.judged(session),
-            Bands(field, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
+            Bands(sheet, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
+            *hoops,
             Line(strokes(np.concatenate(lines[1:-1])), MESH),
             Line(strokes(np.concatenate(lines[[0, -1]])), RIM),
             *self.boundary(field, threshold, theme.BOUNDARY, height=threshold),
