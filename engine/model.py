@@ -21,7 +21,7 @@ from engine.arrays import Array, Indices
 def sigmoid(scores: Array | float) -> Array:
     """Return p = 1 / (1 + e^-z), which squeezes any score into the range 0 to 1."""
     # e^-z overflows near z = -710, where p has long been as good as 0.
-    return np.asarray(1 / (1 + np.exp(np.minimum(np.negative(scores), 700.0))))
+    return np.asarray(1.0 / (1.0 + np.exp(np.minimum(np.negative(scores), 700.0))))
 
 
 def logit(probability: float) -> float:
@@ -50,7 +50,8 @@ def log_loss(scores: Array, labels: Indices) -> float:
         return float(-log_softmax(scores)[np.arange(len(labels)), labels].mean())
     # Work from scores: p rounds to 1 near z = 37, and ln(1 - p) would then be infinite.
     margins = scores * (2 * labels - 1)
-    return float((np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).mean())
+    losses = np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0.0)
+    return float(losses.sum()) / len(losses)
 
 
 def residuals(scores: Array, labels: Indices) -> Array:

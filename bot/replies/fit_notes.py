@@ -1,6 +1,9 @@
 """What a reader must know before trusting a fit, in plain text, the gravest first."""
 
-from bot.wording import count, exact, shorten
+import math
+from collections import Counter
+
+from bot.wording import exact, shorten
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.diagnosis import Cut, LopsidedLevel, far_outliers, simple_causes
@@ -53,13 +56,24 @@ def _separation(data: Dataset, fit: Fit, most: int) -> str:
     kind = "Complete" if fit.separation == "complete" else "Quasi-complete"
     causes = simple_causes(data, fit)
     said = [_level(data, c) if isinstance(c, LopsidedLevel) else _cut(data, c) for c in causes]
-    if len(said) > most:
-        said[most:] = [f"and {count(len(said) - most, 'more such case')}"]
-    if not said:
+    if not said or (fit.separation == "complete" and not _splits_every_row(data, causes)):
         terms = listed([brief(name) for name in fit.separating_terms], most + 1)
         terms += " together split" if len(fit.separating_terms) > 1 else " splits"
-        said = [f"{terms} {_what_is_split(data, fit, most)} without error"]
+        said.insert(0, f"{terms} {_what_is_split(data, fit, most)} without error")
+    if len(said) > most + 1:
+        said[most:] = [f"and {len(said) - most} more such cases"]
     return f"{kind} separation: {'; '.join(said)}."
+
+
+def _splits_every_row(data: Dataset, causes: list[LopsidedLevel | Cut]) -> bool:
+    """Whether one column is enough to explain a complete separation."""
+    settled: Counter[str] = Counter()
+    for cause in causes:
+        if isinstance(cause, LopsidedLevel):
+            settled[cause.column] += cause.rows * (len(cause.present) == 1)
+        elif cause.edge != cause.other_edge and not data.is_softmax:
+            return True
+    return len(data.train.rows) in settled.values()
 
 
 def _what_is_split(data: Dataset, fit: Fit, most: int) -> str:
@@ -89,10 +103,13 @@ def _level(data: Dataset, cause: LopsidedLevel) -> str:
 
 def _cut(data: Dataset, cause: Cut) -> str:
     own, other = ("more", "less") if cause.above else ("less", "more")
+    # Three digits of the gap between the two are plenty.
+    gap = abs(cause.edge - cause.other_edge) or abs(cause.edge) / 1e6 or 1.0
+    decimals = 2 - math.floor(math.log10(gap))
+    edge, other_edge = (exact(round(v, decimals)) for v in (cause.edge, cause.other_edge))
     return (
-        f"{brief(cause.column)} is {exact(cause.edge)} or {own} in every "
-        f"{brief(data.classes[cause.outcome])} row, and {exact(cause.other_edge)} or {other} "
-        "in all the others"
+        f"{brief(cause.column)} is {edge} or {own} in every "
+        f"{brief(data.classes[cause.outcome])} row, and {other_edge} or {other} in all the others"
     )
 
 

@@ -86,7 +86,7 @@ def _difference(data: Dataset, contrast: Contrast) -> str:
     if contrast.column in data.levels:
         return f"having {column} = {end} rather than {start}"
     if contrast.anywhere:
-        return f"each increase of {numbers.step_size(contrast.step)} in {column}"
+        return f"each {numbers.step_size(contrast.step)}-unit increase in {column}"
     return f"an increase in {column} from {start} to {end}"
 
 

@@ -66,6 +66,8 @@ def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
                 causes.append(Cut(name, outcome, True, float(own.min()), float(rest.max())))
             elif own.max() <= rest.min():
                 causes.append(Cut(name, outcome, False, float(own.max()), float(rest.min())))
+    if data.is_softmax:  # with many classes, a tie at a column's floor is common and says little
+        return [c for c in causes if not isinstance(c, Cut) or c.edge != c.other_edge]
     return causes
 
 

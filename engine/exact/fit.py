@@ -9,6 +9,7 @@ from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.errors import Refusal
 from engine.exact.basis import CONSTANT, Basis, find_basis, raw_design, shrink_rows
+from engine.exact.diagnosis import far_outliers
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge
@@ -36,7 +37,21 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
         fit = Fit("maximum-likelihood", "none", -likelihood.loss(weights), standard_errors=errors)
         return likelihood.shaped(weights), fit
     coefficients, fit = _careful_fit(data, likelihood, l2)
-    return data.scaling.from_data_units(coefficients), fit
+    return _on_training_scale(data, coefficients), fit
+
+
+def _on_training_scale(data: Dataset, coefficients: Array) -> Array:
+    """One value 10¹³ times the others gives them all the same z-score, to a float's digits."""
+    weights = data.scaling.from_data_units(coefficients)
+    kept = data.scaling.to_data_units(weights)[0]
+    if (abs(kept - coefficients[0]) > 1e-5 * (1 + abs(kept))).any() and (far := far_outliers(data)):
+        worst = max(far, key=lambda outlier: abs(outlier.value))
+        raise Refusal(
+            f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that z-scores cannot "
+            f"tell the other rows apart. Leave it out with /dataset current exclude:{worst.row}, "
+            "or keep the data's units with scale:false in /features."
+        )
+    return weights
 
 
 def _careful_fit(data: Dataset, likelihood: Likelihood, l2: float) -> tuple[Array, Fit]:
@@ -61,23 +76,22 @@ def _careful_fit(data: Dataset, likelihood: Likelihood, l2: float) -> tuple[Arra
         # The penalty is on z-scores, so that units do not matter. The intercept goes free.
         strengths = fit.l2 * (data.z_scores.spread / basis.scaling.spread) ** 2 @ basis.mixing
         strengths[0] = 0.0
-        reached = minimise(Ridge(likelihood, strengths))
+        weights, converged = minimise(Ridge(likelihood, strengths))
     elif fit.method == "firth":
         firth = Firth(likelihood)
-        reached = minimise(firth)
-        fit = replace(fit, firth_gain=firth.loss_without_slopes() - firth.loss(reached.weights))
+        weights, converged = minimise(firth)
+        fit = replace(fit, firth_gain=firth.loss_without_slopes() - firth.loss(weights))
     else:
-        reached = minimise(likelihood)
+        weights, converged = minimise(likelihood)
 
-    converged = reached.converged
     if converged and fit.method != "l2":
-        root = covariance_root(likelihood, reached.weights)
+        root = covariance_root(likelihood, weights)
         converged = root is not None
         if root is not None:
             units = basis.to_data_units(np.eye(basis.mixing.shape[1]))
             fit = replace(fit, standard_errors=standard_errors(units, root @ root.T))
-    fit = replace(fit, log_likelihood=-likelihood.loss(reached.weights), converged=converged)
-    return basis.to_data_units(likelihood.shaped(reached.weights)), fit
+    fit = replace(fit, log_likelihood=-likelihood.loss(weights), converged=converged)
+    return basis.to_data_units(likelihood.shaped(weights)), fit
 
 
 def _diagnose(data: Dataset, basis: Basis, likelihood: Likelihood) -> Fit:

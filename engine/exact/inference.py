@@ -105,7 +105,7 @@ def _training_root(session: Session) -> Array | None:
         return root.reshape(others, len(data.names), -1)
     design = raw_design(data)
     basis, _ = find_basis(design, data.names)
-    likelihood.design = basis.apply(design)
+    likelihood = Likelihood(basis.apply(design), data.train.labels, others + 1)
     kept = basis.mixing.any(axis=1)
     scaled = basis.scaling.from_data_units(session.coefficients)[kept]
     weights = np.asarray(np.linalg.solve(basis.mixing[kept], scaled))

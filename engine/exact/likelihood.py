@@ -1,19 +1,20 @@
 """The loss that the exact fit minimises, with its slope and its curvature."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from engine.arrays import Array, Indices
-from engine.model import class_probabilities, log_loss, residuals
+from engine.model import class_probabilities, gradient, log_loss, residuals
 
 # Called between pieces of work. It returns the seconds left, or raises to end the fit.
 Patience = Callable[[], float]
 
-BLOCK_CELLS = 50_000  # this much of X stays in the processor's cache while it is used
+BLOCK_CELLS = 80_000  # this much of X stays in the processor's cache while it is used
 FEWEST_BLOCK_ROWS = 512
+WIDE = 9  # columns
 
 
 def unlimited() -> float:
@@ -32,6 +33,14 @@ class Likelihood:
     classes: int = 2
     patience: Patience = unlimited
 
+    def __post_init__(self) -> None:
+        """Cut the rows into blocks, so that no step copies the whole of X."""
+        rows = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // self.size)
+        self._blocks = [
+            (self.design[start : start + rows], self.labels[start : start + rows])
+            for start in range(0, len(self.labels), rows)
+        ]
+
     @property
     def size(self) -> int:
         """The number of weights."""
@@ -41,40 +50,42 @@ class Likelihood:
         """Return flat weights in the shape that `engine.model` uses."""
         return weights if self.classes == 2 else weights.reshape(self.classes - 1, -1).T
 
-    def blocks(self) -> Iterator[tuple[Array, Indices]]:
-        """Go through the rows in pieces, so that no step copies the whole of X."""
-        rows = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // self.size)
-        for start in range(0, len(self.labels), rows):
-            self.patience()
-            yield self.design[start : start + rows], self.labels[start : start + rows]
-
     def loss(self, weights: Array) -> float:
         weights = self.shaped(weights)
-        return sum(len(y) * log_loss(x @ weights, y) for x, y in self.blocks())
+        return sum(len(y) * log_loss(x @ weights, y) for x, y in self._blocks)
 
     def gradient(self, weights: Array) -> Array:
         """Return Xᵀ(p - y)."""
+        self.patience()
         weights = self.shaped(weights)
-        return np.ravel(sum(residuals(x @ weights, y).T @ x for x, y in self.blocks()))
+        return np.ravel(sum(len(y) * gradient(x, y, weights).T for x, y in self._blocks))
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         """Return the gradient and the information, which is the matrix of second derivatives.
 
         For two classes the information is XᵀWX, where W holds each row's p(1 - p).
         """
-        gradient, information = np.zeros(self.size), np.zeros((self.size, self.size))
+        self.patience()
         weights = self.shaped(weights)
-        for x, y in self.blocks():
-            scores = x @ weights
-            errors = residuals(scores, y)
-            gradient += (errors.T @ x).ravel()
-            if self.classes == 2:
-                misses = np.abs(errors)  # p or 1 - p
-                weighted = x.T * np.sqrt(misses - misses * misses)
-                information += weighted @ weighted.T
-            else:
-                information += _softmax_information(x, scores)
-        return gradient, information
+        slopes, information = _derivatives(*self._blocks[0], weights)
+        for x, y in self._blocks[1:]:
+            self.patience()
+            more_slopes, more_information = _derivatives(x, y, weights)
+            slopes += more_slopes
+            information += more_information
+        return slopes, information
+
+
+def _derivatives(design: Array, labels: Indices, weights: Array) -> tuple[Array, Array]:
+    scores = design @ weights
+    errors = residuals(scores, labels)
+    if scores.ndim == 2:
+        return (errors.T @ design).ravel(), _softmax_information(design, scores)
+    variances = np.abs(errors) - errors * errors  # |p - y| is either p or 1 - p
+    if len(weights) < WIDE:
+        return errors @ design, (design.T * variances) @ design
+    weighted = design.T * np.sqrt(variances)  # a matrix times its own transpose is half the work
+    return errors @ design, weighted @ weighted.T
 
 
 def _softmax_information(design: Array, scores: Array) -> Array:

@@ -11,9 +11,8 @@ from engine.arrays import Array
 MOST_STEPS = 200
 MOST_HALVINGS = 60
 ROUNDING = 1e-14  # the share of a long sum that may be rounding error
-# Limits on the decrement. Its square root is the distance left, counted in standard errors.
-CONVERGED = 1e-12
-POLISHED = 1e-20
+CONVERGED = 1e-14  # a decrement; its square root is the distance left, in standard errors
+STEADY = 1e-3
 
 
 class Objective(Protocol):
@@ -33,7 +32,8 @@ class Iterate:
 
     weights: Array
     curvature: Array
-    decrement: float  # twice the fall in loss that the next step promises
+    step: Array  # to the bottom of the bowl
+    decrement: float  # twice the fall in loss that the step promises
 
     @property
     def converged(self) -> bool:
@@ -55,22 +55,27 @@ def iterates(objective: Objective) -> Iterator[Iterate]:
     for _ in range(MOST_STEPS):
         gradient, curvature = objective.derivatives(weights)
         step = newton_step(gradient, curvature)
-        yield Iterate(weights, curvature, abs(float(gradient @ step)))
+        yield Iterate(weights, curvature, step, abs(float(gradient @ step)))
         for _ in range(MOST_HALVINGS):
             trial = objective.loss(weights + step)
             if trial <= loss + ROUNDING * (1 + abs(loss)):
                 break
-            step /= 2
+            step = step / 2
         else:
             return
         weights, loss = weights + step, trial
 
 
-def minimise(objective: Objective) -> Iterate:
-    """Walk until only rounding error is left. The result says whether it got there."""
-    polishing = 0
+def minimise(objective: Objective) -> tuple[Array, bool]:
+    """Walk until only rounding error is left. Return the weights, and whether they got there.
+
+    A small decrement is not enough: the walk can also be crawling along a far outlier's tail,
+    with a long way still to go. There the curvature keeps falling, so it must hold steady too.
+    """
+    before = np.zeros(objective.size)
     for reached in iterates(objective):
-        polishing += reached.converged
-        if reached.decrement < POLISHED or polishing > 8:
-            break
-    return reached
+        curvature = reached.curvature.diagonal()
+        if reached.converged and (abs(curvature - before) <= STEADY * before).all():
+            return reached.weights + reached.step, True
+        before = curvature
+    return reached.weights, False

@@ -10,14 +10,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, Mask
+from engine.errors import Refusal
 from engine.exact.likelihood import Likelihood
-from engine.exact.newton import Iterate, iterates
+from engine.exact.newton import iterates
 from engine.exact.result import Separation
 
 STALLED = 1e-12  # a decrement
+LONG_WALK, ROUGHLY_STALLED = 70, 1e-9  # huge weights leave more rounding error
 FLAT = 1e-8  # a curvature, per row
 TIED = 1e-8  # a margin, along a direction whose largest weight is 1
+CLEAR = 1e-6
 CONSTRAINTS_PER_ROUND = 300
+UNDECIDED = "It could not be decided whether these terms separate the classes. Try fewer terms."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,22 +45,32 @@ def find_separation(likelihood: Likelihood) -> Verdict:
     the bottom of a bowl, or it drifts along a flat valley that is itself the direction sought.
     """
     own = likelihood.labels[:, None] == np.arange(likelihood.classes)
-    for reached in iterates(likelihood):
+    for steps, reached in enumerate(iterates(likelihood)):
         won = own | (_margins(likelihood, reached.weights) > TIED)
         if won.all():
             return Verdict(reached.weights, won)
-        if reached.decrement < STALLED:
+        if reached.decrement < (STALLED if steps < LONG_WALK else ROUGHLY_STALLED):
             break
-    valley = _flat_directions(reached, len(own))
+    else:
+        return by_linear_programme(likelihood)
+    curvatures, directions = np.linalg.eigh(reached.curvature)
+    valley = directions[:, curvatures < FLAT * len(own)]
     if not valley.size:
         return Verdict(np.zeros(likelihood.size), own)
-    if reached.decrement < STALLED:
+    # Rows are still tied although the loss has stopped falling, so it is not complete. Follow
+    # the drift along the valley, holding level any margin that it would make negative.
+    while valley.size:
+        likelihood.patience()
         drift = valley @ (reached.weights @ valley)
         margins = _margins(likelihood, drift)
-        won = own | (margins > TIED)
-        if margins.min() > -TIED and _only_ties_left(likelihood, valley, won):
-            return Verdict(drift, won)
-    return by_linear_programme(likelihood, valley)
+        violated = _violated(likelihood, margins)
+        if not len(violated):
+            if (margins > CLEAR).any():
+                return Verdict(drift, own | (margins > CLEAR))
+            break
+        _, sizes, ways = np.linalg.svd(violated @ valley)
+        valley = valley @ ways[max(1, np.count_nonzero(sizes > 1e-3 * sizes[0])) :].T
+    return by_linear_programme(likelihood)
 
 
 def _margins(likelihood: Likelihood, direction: Array) -> Array:
@@ -67,27 +81,25 @@ def _margins(likelihood: Likelihood, direction: Array) -> Array:
     return np.asarray(np.subtract(own, scores, out=scores).T)
 
 
-def _flat_directions(reached: Iterate, rows: int) -> Array:
-    """Return, as columns, the directions that might separate: all, if Newton has not settled."""
-    if reached.decrement >= STALLED:
-        return np.eye(len(reached.weights))
-    curvatures, directions = np.linalg.eigh(reached.curvature)
-    return np.asarray(directions[:, curvatures < FLAT * rows])
+def _violated(likelihood: Likelihood, margins: Array) -> Array:
+    """Return the most negative margins, each as a row to be multiplied by the weights."""
+    rivals, worst = margins.argmin(axis=1), margins.min(axis=1)
+    rows = np.argsort(worst)[:CONSTRAINTS_PER_ROUND]
+    rows = rows[worst[rows] < -TIED]
+    classes = np.eye(likelihood.classes)[:, 1:]
+    signs = classes[likelihood.labels[rows]] - classes[rivals[rows]]
+    products = signs[:, :, None] * likelihood.design[rows, None]
+    return np.asarray(products.reshape(len(rows), likelihood.size))
 
 
-def _only_ties_left(likelihood: Likelihood, valley: Array, won: Mask) -> bool:
-    """Whether no direction in the valley changes a margin that is not yet won."""
-    return all(np.abs(_margins(likelihood, way)[~won]).max(initial=0) < TIED for way in valley.T)
-
-
-def by_linear_programme(likelihood: Likelihood, directions: Array) -> Verdict:
-    """Search among mixtures of `directions`, again and again, until no more margins are won."""
+def by_linear_programme(likelihood: Likelihood) -> Verdict:
+    """Search for a separating direction again and again, until no more margins are won."""
     won = likelihood.labels[:, None] == np.arange(likelihood.classes)
     found = np.zeros(likelihood.size)
-    constraints = np.empty((0, directions.shape[1]))
+    constraints = np.empty((0, likelihood.size))
     while not won.all():
-        direction, constraints = _best_direction(likelihood, directions, ~won, constraints)
-        gained = ~won & (_margins(likelihood, direction) > 100 * TIED)
+        direction, constraints = _best_direction(likelihood, ~won, constraints)
+        gained = ~won & (_margins(likelihood, direction) > CLEAR)
         if not gained.any():
             break
         won |= gained
@@ -96,7 +108,7 @@ def by_linear_programme(likelihood: Likelihood, directions: Array) -> Verdict:
 
 
 def _best_direction(
-    likelihood: Likelihood, directions: Array, wanted: Mask, constraints: Array
+    likelihood: Likelihood, wanted: Mask, constraints: Array
 ) -> tuple[Array, Array]:
     """Maximise the sum of the wanted margins, with no margin negative.
 
@@ -104,24 +116,20 @@ def _best_direction(
     """
     from scipy.optimize import linprog
 
-    design, labels, classes = likelihood.design, likelihood.labels, np.eye(likelihood.classes)
+    design, labels = likelihood.design, likelihood.labels
     pull = np.where(wanted, -1.0, 0.0)
     pull[np.arange(len(labels)), labels] = wanted.sum(axis=1)
-    gain = (pull[:, 1:].T @ design).ravel() @ directions
+    gain = (pull[:, 1:].T @ design).ravel()
     while True:
         options = {"time_limit": likelihood.patience(), "primal_feasibility_tolerance": TIED / 10}
         zeros = np.zeros(len(constraints))
         best = linprog(-gain, -constraints, zeros, bounds=(-1, 1), options=options)
-        if not best.success or np.abs(best.x).max() < 0.5:  # a real direction reaches the bounds
+        if not best.success:
             likelihood.patience()
+            raise Refusal(UNDECIDED)
+        if np.abs(best.x).max() < 0.5:  # a real direction is stretched until it meets the bounds
             return np.zeros(likelihood.size), constraints
-        direction = directions @ best.x
-        margins = _margins(likelihood, direction / np.abs(direction).max())
-        rivals, worst = margins.argmin(axis=1), margins.min(axis=1)
-        rows = np.argsort(worst)[:CONSTRAINTS_PER_ROUND]
-        rows = rows[worst[rows] * np.abs(direction).max() < -TIED]
-        if not len(rows):
-            return direction, constraints
-        signs = (classes[labels[rows]] - classes[rivals[rows]])[:, 1:]
-        violated = (signs[:, :, None] * design[rows, None]).reshape(len(rows), -1)
-        constraints = np.vstack([constraints, violated @ directions])
+        violated = _violated(likelihood, _margins(likelihood, best.x))
+        if not len(violated):
+            return best.x, constraints
+        constraints = np.vstack([constraints, violated])

@@ -15,7 +15,7 @@ def readable_step(spread: float) -> float:
     """Return a power of ten that is about as large as the usual differences between rows."""
     if not spread or PLAIN_SPREADS[0] <= spread <= PLAIN_SPREADS[1]:
         return 1.0
-    return 10.0 ** round(math.log10(spread))
+    return 10.0 ** math.floor(math.log10(2 * spread))
 
 
 def steps_of(data: Dataset, asked: dict[str, float]) -> list[float]:
