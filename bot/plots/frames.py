@@ -205,7 +205,9 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
             line(GRID_PEN, start, moved(start, other, far[other]))
             at = layout.place(start)
             canvas.stroke(np.array([at, at + TICK * outward]), AXIS_PEN)
-            canvas.write(text, tuple(at + 12 * outward), SMALL_TYPE, anchor, MUTED)
+            x, y = at + 12 * outward
+            x = min(x, SIZE - 4 - width(text, SMALL_TYPE) * (1 - anchor[0]))
+            canvas.write(text, (x, y), SMALL_TYPE, anchor, MUTED)
         _name_edge(canvas, axis, layout.place(np.array([near, sides[dimension]])))
     left = min(sides, key=lambda point: layout.place(point)[0])
     for value, text in height.ticks:

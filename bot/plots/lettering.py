@@ -1,5 +1,6 @@
 """Text as outlines, which can be kept, measured and drawn like any other shape."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -20,24 +21,35 @@ class Outline(NamedTuple):
     """A line of text at type size 1, starting from the origin on its baseline."""
 
     path: Path
-    width: float
+    width: float  # up to where the next character would start
 
 
 @lru_cache(maxsize=256)
 def outline(text: str, bold: bool = False) -> Outline:
+    """Numbers change with every picture, so they are put together from digits that are kept."""
+    pieces = re.findall(r"\d|\D+", text) if text.isascii() else []
+    if len(pieces) < 2:
+        return _shaped(text, bold)
+    paths, widths = zip(*(outline(piece, bold) for piece in pieces), strict=True)
+    starts = np.cumsum([0, *widths])
+    moved = [path.vertices + np.array([x, 0]) for path, x in zip(paths, starts, strict=False)]
+    codes = np.concatenate([path.codes for path in paths])
+    return Outline(Path(np.concatenate(moved), codes), float(starts[-1]))
+
+
+def _shaped(text: str, bold: bool) -> Outline:
     """A character that no font has is written as its code, such as [U+1F9EC], not as a box."""
     first = BOLD if bold else REGULAR
     owners = {char: _font_for(char, first) for char in text}
     text = "".join(char if owners[char] else _stand_in(char) for char in text)
     font = font_manager.get_font(list(dict.fromkeys([first, *filter(None, owners.values())])))
     font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
-    placed, glyphs, _ = text_to_path.get_glyphs_with_font(font, text)
-    if not placed:
-        return Outline(Path(np.empty((0, 2))), 0)
+    # The blank at the end shows where the text stops. The mark keeps it there after Arabic.
+    placed, glyphs, _ = text_to_path.get_glyphs_with_font(font, f"\u200e{text}\u200e ")
     points = np.concatenate([glyphs[name][0] + (x, y) for name, x, y, _ in placed])
     codes = np.concatenate([glyphs[name][1] for name, *_ in placed])
     points /= text_to_path.FONT_SCALE
-    return Outline(Path(points, codes), float(points[:, 0].max(initial=0)))
+    return Outline(Path(points, codes), placed[-1][1] / text_to_path.FONT_SCALE)
 
 
 def width(text: str, size: float, bold: bool = False) -> float:

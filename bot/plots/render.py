@@ -30,7 +30,7 @@ def warm_up() -> None:
     """Load the fonts and the encoders, so that the first picture is as quick as the rest."""
     axis = Axis("x", -2, 2, tuple((at, f"{at}".replace("-", "−")) for at in range(-2, 3)))
     flat = Frame("Ready", axis, axis._replace(label="y"), (Key("boundary", theme.BOUNDARY),))
-    marks = Dots(np.zeros((1, 2)), theme.NOW), Label((0, 0), "0")
+    marks = Dots(np.zeros((1, 2)), theme.NOW), Label((0, 0), "epoch 0123456789")
     render(Chart(flat, marks))
     render(Animation((Chart(flat._replace(height=axis, bearing=45), marks),)))
 

@@ -10,6 +10,7 @@ from bot.views.picture import Picture, plain, sentences
 from bot.views.plane import Plane
 from bot.views.scales import number_axis
 from bot.views.stage import pairs, recorded, spaced
+from bot.views.surface import BEARING
 from bot.wording import loss
 from engine.errors import Refusal
 from engine.model import sigmoid
@@ -77,7 +78,7 @@ def _curves(run: Session, time: Axis, layers: Layers) -> tuple[Frame, list[Mark]
     height = Axis(f"p({plain(run.data.classes[1])})", 0, 1, ((0, "0"), (0.5, "0.5"), (1, "1")))
     backwards = time._replace(low=1.07 * time.high, high=time.low)
     keys = tuple(stage.rows.keys(run.data.classes))
-    return Frame("", stage.frame.x, backwards, keys, height=height, bearing=62), marks
+    return Frame("", stage.frame.x, backwards, keys, height=height, bearing=BEARING), marks
 
 
 def _boundaries(run: Session, time: Axis, layers: Layers) -> tuple[Frame, list[Mark]]:
@@ -87,4 +88,4 @@ def _boundaries(run: Session, time: Axis, layers: Layers) -> tuple[Frame, list[M
     for epoch, model, pen in layers:
         marks += stage.boundary(stage.field(model), run.threshold, pen, epoch)
     keys = tuple(stage.rows.keys(run.data.classes))
-    return Frame("", stage.frame.x, stage.frame.y, keys, height=time, bearing=62), marks
+    return Frame("", stage.frame.x, stage.frame.y, keys, height=time, bearing=BEARING), marks

@@ -80,6 +80,7 @@ def test_views_stay_light_and_fit_a_menu():
             ["414 of", "412 of", "1.40"],
         ),
         ("confusion", ["/dataset cancer holdout:0.2", "/seed 42", "/fit"], ["105 of 114 test"]),
+        ("loss", ["/dataset hours", "/lr 3", "/train 200"], ["zigzags"]),
         ("loss", ["/dataset overlap holdout:0.2", "/train 5"], ["test loss"]),
     ],
 )
