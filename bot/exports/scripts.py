@@ -26,7 +26,6 @@ class Language:
     quote: Callable[[str], str]
     power: str
     entry: str  # one named column of the design
-    built_in: tuple[str, ...]  # the methods that it has a function for
 
 
 def _r_string(text: str) -> str:
@@ -34,15 +33,8 @@ def _r_string(text: str) -> str:
     return f'"{"".join(plain)}"'
 
 
-PYTHON = Language("py", 0, repr, "{} ** {}", "    ({}, {}),", ("maximum-likelihood", "softmax"))
-R = Language(
-    "R",
-    1,
-    _r_string,
-    "{}^{}",
-    "terms[[length(terms) + 1]] <- list({}, {})",
-    ("maximum-likelihood",),
-)
+PYTHON = Language("py", 0, repr, "{} ** {}", "    ({}, {}),")
+R = Language("R", 1, _r_string, "{}^{}", "terms[[length(terms) + 1]] <- list({}, {})")
 
 
 def reproduce_scripts(session: Session, data_files: list[str]) -> list[tuple[str, bytes]]:
@@ -82,9 +74,7 @@ def _script(language: Language, session: Session, fit: Fit, data_files: list[str
     ]
     outcomes = [equals(target, float(target.values[row])) for row in examples[1:]]
     start = session.coefficients[[data.names.index(name) for name in kept]]
-    method = "softmax" if data.is_softmax and fit.method != "l2" else fit.method
-    pieces = ["start", *["uncorrelate"] * (method != "l2")]
-    pieces += [*["climb"] * (method not in language.built_in), method, "end"]
+    pieces = ["start", *["uncorrelate"] * (fit.method != "l2"), "climb", fit.method, "end"]
     source = "\n".join(_template(piece, language.suffix) for piece in pieces)
     script = Template(source).substitute(
         files=", ".join(map(quote, data_files)),

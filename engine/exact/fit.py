@@ -47,9 +47,9 @@ def _on_training_scale(data: Dataset, coefficients: Array) -> Array:
     if (abs(kept - coefficients[0]) > 1e-5 * (1 + abs(kept))).any() and (far := far_outliers(data)):
         worst = max(far, key=lambda outlier: abs(outlier.value))
         raise Refusal(
-            f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that z-scores cannot "
-            f"tell the other rows apart. Leave it out with /dataset current exclude:{worst.row}, "
-            "or keep the data's units with scale:false in /features."
+            f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that z-scores "
+            "cannot tell the other rows apart. Leave it out with /dataset current "
+            f"exclude:{worst.row}, or keep the data's units with scale:false in /features."
         )
     return weights
 

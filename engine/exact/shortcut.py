@@ -35,7 +35,7 @@ def _rough_start(data: Dataset, likelihood: Likelihood) -> Array | None:
         return None
     design = np.asfortranarray(likelihood.design[::SAMPLED_ONE_IN])
     sample = replace(likelihood, design=design, labels=likelihood.labels[::SAMPLED_ONE_IN].copy())
-    found = _full_steps(sample, None, close_enough=likelihood.size)
+    found = _full_steps(sample, None, close_enough=0.1)
     return found[0] if found and _inflation_below(MOST_SAMPLE_INFLATION, data, found[1]) else None
 
 

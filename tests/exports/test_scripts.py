@@ -46,6 +46,12 @@ CASES = {
         session_on({"h": [*HOURS, 5000], "g": [0.1, -2, 3] * 7}, [*PASSED, 1], "h, C(g)"), "/fit"
     ),
     "only an intercept": lambda: play(session_on({"h": [1] * 19}, PASSED[1:]), "/fit"),
+    "high powers": built_in(
+        "/dataset hours", "/features " + ", ".join(f"hours^{k}" for k in range(1, 7)), "/fit"
+    ),
+    "softmax with a far row": lambda: play(
+        session_on({"h": [*HOURS, 5e4]}, [*(PASSED + (np.arange(20) % 3 == 1)), 2]), "/fit"
+    ),
     "awkward names": awkward,
     "zipped parts": split_in_parts,
 }
