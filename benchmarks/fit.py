@@ -2,6 +2,7 @@
 
 Everyone starts from data in memory, runs on one thread, and must return coefficients and
 standard errors within 1e-6 of a reference. A peer runs at the loosest tolerance that gets there.
+logitbot starts from a loaded dataset, as /fit does: its z-scores were made by /upload, untimed.
 """
 
 import statistics

@@ -74,7 +74,10 @@ def _script(language: Language, session: Session, fit: Fit, data_files: list[str
     ]
     outcomes = [equals(target, float(target.values[row])) for row in examples[1:]]
     start = session.coefficients[[data.names.index(name) for name in kept]]
-    pieces = ["start", *["uncorrelate"] * (fit.method != "l2"), "climb", fit.method, "end"]
+    pieces = ["start", *["uncorrelate"] * (fit.method != "l2")]
+    if language is PYTHON:
+        pieces.append("softmax" if data.is_softmax else "logit")
+    pieces += ["climb", fit.method, "end"]
     source = "\n".join(_template(piece, language.suffix) for piece in pieces)
     script = Template(source).substitute(
         files=", ".join(map(quote, data_files)),

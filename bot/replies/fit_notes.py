@@ -59,7 +59,8 @@ def _separation(data: Dataset, fit: Fit, most: int) -> str:
     if not said or (fit.separation == "complete" and not _splits_every_row(data, causes)):
         terms = listed([brief(name) for name in fit.separating_terms], most + 1)
         terms += " together split" if len(fit.separating_terms) > 1 else " splits"
-        said.insert(0, f"{terms} {_what_is_split(data, fit, most)} without error")
+        together = f"{terms} {_what_is_split(data, fit, most)} without error"
+        said = [together] if data.is_softmax else [together, *said]
     if len(said) > most + 1:
         said[most:] = [f"and {len(said) - most} more such cases"]
     return f"{kind} separation: {'; '.join(said)}."

@@ -26,5 +26,5 @@ def standard_errors(units: Array, covariance: Array) -> tuple[float, ...]:
     errors: list[float] = []
     for start in range(0, len(covariance), columns):
         own = covariance[start : start + columns, start : start + columns]
-        errors += np.sqrt((units @ own * units).sum(axis=1)).tolist()
+        errors += np.sqrt(np.vecdot(units.dot(own), units)).tolist()
     return tuple(errors)
