@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Array, Indices
 from engine.model import gradient
 
-FIRST_KEPT, MIDDLE_KEPT, LAST_KEPT = 16, 32, 24
+FIRST_KEPT, MIDDLE_KEPT, LAST_KEPT = 16, 56, 24
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,13 @@ def descend_in_batches(
 def epochs_to_keep(epochs: list[int]) -> set[int]:
     """Thin a run, so that a long one costs no more to store than a short one.
 
-    Both ends stay whole: most happens at the start, and a zigzag at the end must stay visible.
+    Both ends stay whole. Between them epochs are kept in pairs, so that a zigzag still shows.
     """
     if len(epochs) <= FIRST_KEPT + MIDDLE_KEPT + LAST_KEPT:
         return set(epochs)
     middle = np.array(epochs[FIRST_KEPT:-LAST_KEPT])
-    # The first epoch in each of equal stretches, whose length doubles as the run grows.
-    stretch = 1 << int((middle[-1] - middle[0]) // (MIDDLE_KEPT - 1)).bit_length()
+    # The first two epochs in each of equal stretches, whose length doubles as the run grows.
+    stretch = 1 << int((middle[-1] - middle[0]) // (MIDDLE_KEPT // 2 - 1)).bit_length()
     _, firsts = np.unique(middle // stretch, return_index=True)
-    return {*epochs[:FIRST_KEPT], *middle[firsts].tolist(), *epochs[-LAST_KEPT:]}
+    pairs = np.intersect1d(middle, [middle[firsts], middle[firsts] + 1])
+    return {*epochs[:FIRST_KEPT], *pairs.tolist(), *epochs[-LAST_KEPT:]}

@@ -53,7 +53,7 @@ def loss_picture(session: Session) -> Picture:
                 "since then the model has been overfitting."
             )
     if len(train) <= session.epoch and (np.diff(train[-10:]) > 1e-3).any():
-        story += " It still zigzags. The middle of a long run is thinned, so it looks calmer there."
+        story += " It zigzags at every epoch; in the middle of a long run, only some are drawn."
     floor = f"Knowing only the class sizes scores {loss(guessing)}."
     chart = Chart(Frame("Log-loss by epoch", x, y, keys), tuple(marks))
     return Picture(

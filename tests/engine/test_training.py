@@ -64,5 +64,5 @@ def test_batches_depend_on_the_seed_alone():
 def test_a_thinned_run_is_short_and_keeps_both_ends(length):
     epochs = list(range(length))
     kept = epochs_to_keep(epochs)
-    assert len(kept) <= 72
+    assert len(kept) <= 96
     assert {*epochs[:16], *epochs[-24:]} <= kept <= set(epochs)

@@ -54,6 +54,6 @@ async def test_a_snapshot_comes_back_exactly(database, lines):
 
 
 def test_a_long_run_costs_no_more_to_store_than_a_short_one():
-    short = play(Session.new(), "/train 71")
+    short = play(Session.new(), "/train 95")
     long = play(short, *["/train 200"] * 20)
     assert len(msgspec.json.encode(long.run)) < 1.1 * len(msgspec.json.encode(short.run))
