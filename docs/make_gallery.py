@@ -1,4 +1,4 @@
-"""Redraw docs/pictures/ and write docs/gallery.md. Run it with the project's Python."""
+"""Redraw docs/pictures/ and write docs/gallery.md. Run it with `make docs`."""
 
 from pathlib import Path
 
@@ -36,7 +36,7 @@ GALLERY = {
 INTRODUCTION = """# Gallery
 
 Each picture is what a new channel gets after the commands beneath it.
-`python docs/make_gallery.py` redraws the pictures and this page.
+`make docs` redraws the pictures and this page.
 """
 
 

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 # Discord fixes who sees an answer at its acknowledgement. Waiting a moment lets a refusal that
 # turns up during the work still be a plain private message.
-PATIENCE_S = 0.1
+PATIENCE_S = 0.25
 WITHDRAWN = "-# Answered in private."
 NO_FILES = "-# Discord would not take the files. Staff can give the bot Attach Files here."
 

@@ -30,7 +30,8 @@ def equation(session: Session, brief: bool = False) -> str:
     if len(terms) > 2 and not session.weights.any():
         text = f"z = 0, as the bias and all {len(data.features)} weights are 0"
     elif data.recipe.standardize and session.weights.any() and not brief:
-        text += f"\nStandardised, as training sees it: z = {weighted_sum(session.weights.tolist(), terms)}"
+        trained = weighted_sum(session.weights.tolist(), terms)
+        text += f"\nStandardised, as training sees it: z = {trained}"
     rule = f"p = σ(z) · predicts {name(data.classes[1])} when p ≥ {exact(session.threshold)}"
     return f"{text}\n{rule}"
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from bot.actions import Action, ExactFit, Show, Train
 from bot.replies.buttons import class_has_moved_on, model_rows
 from bot.replies.equations import equation
-from bot.replies.fit_report import fit_report
 from bot.replies.notes import explain
 from bot.replies.reply import File, Reply, lines
 from bot.replies.scores import score_lines, small_print
+from bot.reports.fit_report import fit_report
 from bot.store.keys import Kind, Mode
 from bot.store.revisions import Revision
 from bot.store.seats import Seat

@@ -18,7 +18,7 @@ from engine.exact.inference import estimates
 from engine.session import Session
 
 MOST_ROWS, MOST_ROOMY_ROWS, ROW_PIXELS, FRAME_PIXELS = 60, 7, 27, 190
-INTERVAL, NO_EFFECT = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
+INTERVAL, NO_ASSOCIATION = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
 
 
 class Effect(NamedTuple):
@@ -47,11 +47,13 @@ def coefficients_picture(session: Session) -> Picture:
     high = min(max(values + bounds), max(values) + spare)
     if session.fit:
         title, x = "Odds ratios", ratio_axis("odds ratio (log scale)", low, high)
-        keys = [Key("95% interval", INTERVAL)] * bool(bounds) + [Key("no effect", NO_EFFECT)]
+        keys = [Key("95% interval", INTERVAL)] * bool(bounds) + [
+            Key("no association", NO_ASSOCIATION)
+        ]
     else:
         unit = "weight, on z-scores" if data.recipe.standardize else "weight"
         title, x = "Weights", number_axis(unit, min(low, -high), max(high, -low), 0.08)
-        keys = [Key("no effect", NO_EFFECT)]
+        keys = [Key("no association", NO_ASSOCIATION)]
     if data.is_softmax:
         shown = sorted({effect.outcome for effect in effects})
         keys = [Key(plain(data.classes[at]), theme.class_marker(at, 18)) for at in shown] + keys
@@ -66,7 +68,7 @@ def coefficients_picture(session: Session) -> Picture:
 
     listing = "; ".join(f"{effect.name}: {_reading(effect, write)}" for effect in effects[:12])
     alt_text = (
-        f"A plot of {title.lower()}, with a line at no effect. {listing or 'No term is left'}."
+        f"A plot of {title.lower()}, with a line at no association. {listing or 'No term is left'}."
     )
     left_out = f"Only the {MOST_ROWS} largest of {len(every):,} are drawn." * (
         len(every) > MOST_ROWS
@@ -105,7 +107,7 @@ def _reading(effect: Effect, write: Callable[[float], str]) -> str:
 
 def _forest(effects: list[Effect], x: Axis, write: Callable[[float], str] | None) -> list[Mark]:
     """Draw a row for each effect. With `write`, the rows carry their names and numbers."""
-    marks: list[Mark] = [Line(pairs(0, np.array([-9, len(effects) + 9])), NO_EFFECT)]
+    marks: list[Mark] = [Line(pairs(0, np.array([-9, len(effects) + 9])), NO_ASSOCIATION)]
     for row, effect in enumerate(effects):
         if effect.interval:
             ends = np.clip(effect.interval, x.low, x.high)

@@ -85,8 +85,8 @@ def _along_one_column(session: Session, line: Session) -> Drawing:
     if stage.is_numeric:
         marks.insert(2, stage.boundary(scores, cut, theme.BOUNDARY))
         marks.insert(3, stage.boundary(margins, 0, Pen(theme.GREEN, 3.5, (4, 5))))
-        keys[1:1] = [Key("its boundary", theme.BOUNDARY)]
-        keys[3:3] = [Key("its boundary", Pen(theme.GREEN, 3.5, (4, 5)))]
+        keys[1:1] = [Key("logistic boundary", theme.BOUNDARY)]
+        keys[3:3] = [Key("line’s boundary", Pen(theme.GREEN, 3.5, (4, 5)))]
         words = (
             f"On {quoted(stage.column)}, the least-squares boundary is "
             f"{_where(stage, stage.crossings(margins, 0))} and the logistic one is "

@@ -7,7 +7,7 @@ from engine.dataset import Dataset
 from engine.errors import Refusal
 from engine.exact.basis import middle_and_spread
 
-PLAIN_SPREADS = (0.2, 15.0)  # for a column that varies this much, a step of 1 reads well
+PLAIN_SPREADS = (0.15, 15.0)  # for a column that varies this much, a step of 1 reads well
 STEP_RANGE = (1e-100, 1e100)
 
 

@@ -1,7 +1,7 @@
 """Facts about the exact fit, written as its report writes them."""
 
-from bot.replies import fit_numbers
-from bot.replies.fit_report import report_sentence
+from bot.reports import fit_numbers
+from bot.reports.fit_report import report_sentence
 from bot.teaching.facts.fact import Fact, only_if, require, two_classes
 from bot.wording import escape, name, number, probability
 from engine.errors import listed

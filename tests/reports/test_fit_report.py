@@ -6,7 +6,7 @@ import pytest
 import statsmodels.api as sm
 
 from bot.actions import play
-from bot.replies.fit_report import MOST_CHARACTERS, fit_report, report_sentence
+from bot.reports.fit_report import MOST_CHARACTERS, fit_report, report_sentence
 from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
 

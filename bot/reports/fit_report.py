@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from bot.replies import fit_numbers as numbers
-from bot.replies.fit_notes import brief, fit_notes
+from bot.reports import fit_numbers as numbers
+from bot.reports.fit_notes import brief, fit_notes
 from bot.wording import count, escape, exact
 from engine.dataset import Dataset
 from engine.errors import Refusal, listed
