@@ -54,7 +54,11 @@ def _start(arguments: argparse.Namespace) -> None:
         case "run":
             from bot.service import serve
 
-            asyncio.run(serve(Settings.load()))
+            if sys.platform == "win32":
+                from asyncio import run
+            else:
+                from uvloop import run
+            run(serve(Settings.load()))
         case "demo":
             from bot.local.demo import demo
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from bot.actions import Action, ExactFit, Reset, Train
+from bot.actions import Action, ExactFit, Reset
+from bot.classroom.lanes import applied
 from bot.classroom.rules import check_action, require_staff
 from bot.store.database import Statement
 from bot.store.keys import Kind, Member, Room
@@ -14,14 +15,12 @@ from bot.store.revisions import Revision
 from bot.store.seats import Seat, sit
 from bot.store.store import Store
 from bot.wording import shorten
-from bot.workers.threads import compute
 from engine.errors import Refusal
 from engine.session import Session
 
 T = TypeVar("T")
 
 LONGEST_LABEL = 80
-QUICK_WORK = 20_000_000  # roughly the multiplications that numpy does in a tenth of a second
 
 
 @dataclass(frozen=True)
@@ -61,18 +60,17 @@ class Models:
         member, room = seat.member, seat.room
         if not action.changes:
             now = await self.current(member, room.kind)
-            shown = await compute(lambda: action.apply(now.session))
+            shown = await applied(action, now.session)
             return await word(Change(room, now, replace(now, session=shown)))
-        edit: Callable[[Session], Session] = action.apply
-        if isinstance(action, ExactFit):
-            edit = await self._fit_unlocked(seat, action)
+        fit = await self._fit_unlocked(seat, action) if isinstance(action, ExactFit) else None
         async with self.lock(room):
             before = await self.current(member, room.kind)
-            if isinstance(action, Reset) and room.kind is Kind.CHALLENGE:
+            if fit:
+                session = fit(before.session)
+            elif isinstance(action, Reset) and room.kind is Kind.CHALLENGE:
                 session = (await self._store.challenges.running(member.channel)).start
             else:
-                long = isinstance(action, Train) and is_long(action, before.session)
-                session = await compute(lambda: edit(before.session), long)
+                session = await applied(action, before.session)
             staff_undo = isinstance(action, Reset) and room.kind is Kind.CLASS
             after = replace(_successor(before, member, str(action), session), staff_undo=staff_undo)
             wording = asyncio.ensure_future(word(Change(room, before, after)))
@@ -86,7 +84,7 @@ class Models:
     async def _fit_unlocked(self, seat: Seat, action: ExactFit) -> Callable[[Session], Session]:
         """Fit while the room carries on. Returns the edit that puts the result in place."""
         start = (await self.current(seat.member, seat.room.kind)).session
-        fitted = await compute(lambda: action.apply(start), is_long(action, start))
+        fitted = await applied(action, start)
 
         def adopt(session: Session) -> Session:
             if session.data.recipe != start.data.recipe:
@@ -163,11 +161,3 @@ def _successor(before: Revision, member: Member, label: str, session: Session) -
         author_name=member.name,
         action=shorten(label, LONGEST_LABEL),
     )
-
-
-def is_long(action: Action | None, session: Session) -> bool:
-    """Guess whether a command belongs in the lane for long jobs."""
-    one_pass = len(session.data.train.labels) * session.weights.size
-    if isinstance(action, Train):
-        return action.batch is not None or action.epochs * one_pass > QUICK_WORK
-    return isinstance(action, ExactFit) and 10 * session.weights.size * one_pass > QUICK_WORK

@@ -11,7 +11,7 @@ from bot.exports.bundle import export_files
 from bot.replies.buttons import ALL_VIEWS
 from bot.replies.model_reply import heading
 from bot.replies.reply import Reply, lines
-from bot.workers.threads import compute
+from bot.workers.threads import Lane, compute
 from engine.query import example_values
 
 LARGE_EXPORT_CELLS = 200_000
@@ -90,7 +90,7 @@ class Analysis(Topic, name="Look and report"):
         limit = min(interaction.filesize_limit, LARGEST_FILE_BYTES)
         files = await compute(
             lambda: export_files(now.session, now.number, limit),
-            long=now.session.data.train.design.size > LARGE_EXPORT_CELLS,
+            Lane.LONG if now.session.data.train.design.size > LARGE_EXPORT_CELLS else Lane.QUICK,
         )
         contents = "The model, and its data with each row's probability."
         if now.session.fit:

@@ -9,8 +9,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import Action, ExactFit, Show, Train
-from bot.classroom.models import Change, Models, is_long
+from bot.actions import Action, ExactFit, Show
+from bot.classroom.lanes import lane_to_word
+from bot.classroom.models import Change, Models
 from bot.classroom.rules import forbid_in_challenge
 from bot.commands.exchange import Exchange
 from bot.replies.buttons import ALL_VIEWS
@@ -115,9 +116,13 @@ class Topic(commands.Cog):
         if isinstance(action, Show):
             action = Show(pick("view", action.view, ALL_VIEWS), action.page)
         exchange.expect(private=seat.room.kind is not Kind.CLASS)
-        work = self.models.act(
-            seat, action, lambda change: self.word(seat, change, action, outdated(change, shown))
-        )
+
+        async def prepare(change: Change) -> Reply:
+            reply = await self.word(seat, change, action, outdated(change, shown))
+            exchange.start_drawing(reply.picture)
+            return reply
+
+        work = self.models.act(seat, action, prepare)
         slow = isinstance(action, ExactFit)
         await exchange.send(await (_with_progress(exchange, work) if slow else work))
 
@@ -146,9 +151,8 @@ class Topic(commands.Cog):
                 return history_reply(seat, kind, after, changes, note)
             case Show(view="data", page=page):
                 return await compute(lambda: data_reply(seat, kind, after, page, note))
-        # An animation retraces the training.
-        long = isinstance(action, Train) and action.animate and is_long(action, before.session)
-        return await compute(lambda: model_reply(seat, kind, before, after, action, note), long)
+        lane = lane_to_word(action, before.session)
+        return await compute(lambda: model_reply(seat, kind, before, after, action, note), lane)
 
 
 def _whose(kind: Kind) -> str:

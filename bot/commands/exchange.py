@@ -35,6 +35,7 @@ class Exchange:
         self._in_place = False
         self._timer: asyncio.TimerHandle | None = None
         self._deferral: asyncio.Task[None] | None = None
+        self._drawing: tuple[Picture | None, asyncio.Task[list[Attachment]]] | None = None
 
     @cached_property
     def member(self) -> Member:
@@ -89,7 +90,7 @@ class Exchange:
             await self._respond(reply)
             return
         # The acknowledgement travels, and the controls are laid out, while the picture is drawn.
-        drawing = asyncio.create_task(self._draw(reply.picture))
+        drawing = self.start_drawing(reply.picture)
         await self._defer()
         view, image = components(reply.rows), await drawing
         if reply.picture and not image:
@@ -102,6 +103,12 @@ class Exchange:
             if error.status not in (403, 413):
                 raise
             await self._edit(Reply(lines(NO_FILES, reply.text)).within_limit().text, view, [])
+
+    def start_drawing(self, picture: Picture | None) -> asyncio.Task[list[Attachment]]:
+        """Give the picture of a reply that is about to be sent a head start."""
+        if self._drawing is None or self._drawing[0] is not picture:
+            self._drawing = picture, asyncio.create_task(self._draw(picture))
+        return self._drawing[1]
 
     async def _draw(self, picture: Picture | None) -> list[Attachment]:
         if picture is None:

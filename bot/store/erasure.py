@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from bot.store import snapshots
 from bot.store.database import Database, Row, Statement
+from bot.store.revisions import Revisions
 from bot.store.uploads import DELETE_UNUSED_UPLOADS, Uploads
 from engine.session import Session
 
@@ -34,8 +35,9 @@ _FORGET = [
 
 
 class Erasure:
-    def __init__(self, database: Database, uploads: Uploads) -> None:
+    def __init__(self, database: Database, uploads: Uploads, revisions: Revisions) -> None:
         self._database = database
+        self._revisions = revisions
         self._uploads = uploads
 
     async def holdings(self, member: int) -> Row:
@@ -83,5 +85,6 @@ class Erasure:
     async def _erase(self, *statements: Statement) -> None:
         await self._database.write(*statements, DELETE_UNUSED_UPLOADS)
         self._uploads.clear_memory()
+        self._revisions.clear_memory()
         # The write-ahead log still holds the old pages.
         await self._database.write(("PRAGMA wal_checkpoint(TRUNCATE)", ()))

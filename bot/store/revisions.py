@@ -1,7 +1,9 @@
 """Each room's history: a snapshot per change, with an undo stack that is pruned as it grows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from cachetools import LRUCache
 
 from bot.store import snapshots
 from bot.store.database import Database, Row, Statement
@@ -13,6 +15,7 @@ UNDO_STEPS = 60
 # A class keeps more, so that "Try it myself" still works after everyone has had a turn.
 RECENT_IN_CLASS, RECENT_IN_COPY = 600, 20
 PRUNE_EVERY = 20
+CLASSES_IN_MEMORY = 64
 
 IN_ROOM = "channel = ? AND owner = ? AND kind = ?"
 
@@ -36,9 +39,14 @@ class Revisions:
     def __init__(self, database: Database, uploads: Uploads) -> None:
         self._database = database
         self._uploads = uploads
+        # Only classes on built-in data: they are the busy rooms, and their sessions are small.
+        self._just_written: LRUCache[Room, Revision] = LRUCache(CLASSES_IN_MEMORY)
 
     async def latest(self, room: Room) -> Revision | None:
-        return await self._find(room, "TRUE")
+        return self._just_written.get(room) or await self._find(room, "TRUE")
+
+    def clear_memory(self) -> None:
+        self._just_written.clear()
 
     async def numbered(self, room: Room, number: int) -> Revision | None:
         return await self._find(room, "number = ?", number)
@@ -88,7 +96,11 @@ class Revisions:
         if revisions[-1].number % PRUNE_EVERY == 0:
             statements += [_prune(room, revisions[-1]), DELETE_UNUSED_UPLOADS]
         await self._database.write(*statements)
-        self._uploads.keep_ready(revisions[-1].session.data)
+        data = revisions[-1].session.data
+        self._uploads.keep_ready(data)
+        self._just_written.pop(room, None)
+        if room.kind is Kind.CLASS and data.recipe.upload is None:
+            self._just_written[room] = replace(revisions[-1], stored=True)
 
 
 def _insert(room: Room, revision: Revision) -> Statement:

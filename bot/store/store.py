@@ -17,4 +17,4 @@ class Store:
         self.revisions = Revisions(database, self.uploads)
         self.questions = Questions(database, self.uploads)
         self.challenges = Challenges(database, self.uploads)
-        self.erasure = Erasure(database, self.uploads)
+        self.erasure = Erasure(database, self.uploads, self.revisions)
