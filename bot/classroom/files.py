@@ -46,19 +46,21 @@ def shared_columns(data: Dataset) -> list[str]:
     return [data.recipe.target, *data.columns]
 
 
-async def share(store: Store, models: Models, member: Member, confirmed: int) -> Change:
+async def share(store: Store, models: Models, seat: Seat, upload: int, number: int) -> Change:
     """Give the class the own copy's revision that staff confirmed, with only its columns."""
-    own = await store.revisions.latest(member.room(Kind.OWN))
-    if own is None or own.number != confirmed or own.session.data.recipe.upload is None:
+    member = seat.member
+    own = await models.current(member, Kind.OWN)
+    # Revision numbers start again after /forget, but an upload's id never does.
+    if not seat.sandbox or (own.session.data.recipe.upload, own.number) != (upload, number):
         raise Refusal(
-            "Your copy has changed since that list of columns was made, so nothing was shared. "
+            "Your copy has changed or been shared since that list was made, so nothing was shared. "
             "Use /upload with share:True again."
         )
     data = own.session.data
     table = data.table.only(shared_columns(data))
     packed = await compute(lambda: pack(table))
-    upload = await store.uploads.add(member, packed, DraftOptions(data.recipe.source))
-    session = replace(own.session, data=_stored_as(data, upload, table))
+    narrowed = await store.uploads.add(member, packed, DraftOptions(data.recipe.source))
+    session = replace(own.session, data=_stored_as(data, narrowed, table))
     label = f"/upload {data.recipe.source} share:True"
     also = [*sit(member, sandbox=False), drop_draft(member)]
     return await models.put(member, Kind.CLASS, label, lambda _: session, also=also)

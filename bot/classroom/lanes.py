@@ -5,6 +5,7 @@ from bot.workers.threads import Lane, compute
 from engine.session import Session
 
 QUICK_WORK = 20_000_000  # multiplications, in well under a tenth of a second
+QUICK_STEPS = 5000
 NEWTON_STEPS = 10
 DIALS = (Weights, Bias, Threshold, LearningRate)
 
@@ -14,12 +15,15 @@ async def applied(action: Action, session: Session) -> Session:
 
 
 def _lane_to_apply(action: Action, session: Session) -> Lane:
-    one_pass = len(session.data.train.labels) * session.weights.size
+    rows = len(session.data.train.labels)
+    one_pass = rows * session.weights.size
     match action:
-        case Train(epochs=epochs, batch=batch) if batch or epochs * one_pass > QUICK_WORK:
-            return Lane.LONG
+        case Train(epochs=epochs, batch=batch):
+            steps = epochs * rows / min(batch or rows, rows)
+            is_long = steps > QUICK_STEPS or epochs * one_pass > QUICK_WORK
+            return Lane.LONG if is_long else Lane.QUICK
         case ExactFit() if NEWTON_STEPS * session.weights.size * one_pass > QUICK_WORK:
-            return Lane.LONG
+            return Lane.FITS
     return Lane.AT_ONCE if isinstance(action, DIALS) else Lane.QUICK
 
 

@@ -36,6 +36,7 @@ class Models:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._locks: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
+        self._fitting: set[int] = set()  # members, so that no one of them fills the lane
 
     def lock(self, room: Room) -> asyncio.Lock:
         return self._locks.setdefault(room, asyncio.Lock())
@@ -64,6 +65,7 @@ class Models:
             return await word(Change(room, now, replace(now, session=shown)))
         fit = await self._fit_unlocked(seat, action) if isinstance(action, ExactFit) else None
         async with self.lock(room):
+            await self._require_same_room(seat)
             before = await self.current(member, room.kind)
             if fit:
                 session = fit(before.session)
@@ -81,10 +83,28 @@ class Models:
                 raise
         return await wording
 
+    async def _require_same_room(self, seat: Seat) -> None:
+        """A lecture or a challenge may have begun or ended while a command waited its turn."""
+        seats = self._store.seats
+        if (
+            seats.switches != seat.switches_seen
+            and (await seats.find(seat.member)).room != seat.room
+        ):
+            raise Refusal(
+                "The class changed its mode while that command was waiting, so it changed nothing. "
+                "/show brings up the model that you are working on now."
+            )
+
     async def _fit_unlocked(self, seat: Seat, action: ExactFit) -> Callable[[Session], Session]:
         """Fit while the room carries on. Returns the edit that puts the result in place."""
         start = (await self.current(seat.member, seat.room.kind)).session
-        fitted = await applied(action, start)
+        if seat.member.id in self._fitting:
+            raise Refusal("Your last /fit is still running. Wait for its answer.")
+        self._fitting.add(seat.member.id)
+        try:
+            fitted = await applied(action, start)
+        finally:
+            self._fitting.discard(seat.member.id)
 
         def adopt(session: Session) -> Session:
             if session.data.recipe != start.data.recipe:
@@ -120,11 +140,12 @@ class Models:
         async with self.lock(room):
             now = await self.current(member, Kind.OWN)
             await self._store.revisions.append(member, room, now, also=sit(member, True))
-        return Change(room, now, now)
+        return Change(room, now, replace(now, stored=True))
 
     async def undo(self, seat: Seat) -> Change:
         member, room = seat.member, seat.room
         async with self.lock(room):
+            await self._require_same_room(seat)
             before = await self.current(member, room.kind)
             if before.staff_undo:
                 require_staff(seat, "undo a class /reset", "Use /sandbox to work on your own copy.")

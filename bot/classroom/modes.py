@@ -8,8 +8,9 @@ from bot.actions import WEIGHT
 from bot.classroom.models import Models
 from bot.store import challenges
 from bot.store.challenges import Challenge
+from bot.store.database import Statement
 from bot.store.keys import Kind, Member, Mode
-from bot.store.seats import Seat, set_class
+from bot.store.seats import Seat
 from bot.store.store import Store
 from engine.errors import Refusal
 from engine.session import Session
@@ -34,7 +35,7 @@ async def switch(
         old = await store.seats.find(member)
         teaching_role = None if role == member.guild else role or old.teaching_role
         new = replace(old, mode=mode or old.mode, teaching_role=teaching_role)
-        statements = set_class(member, new.mode, teaching_role)
+        statements: list[Statement] = []
         begun = ended = None
         if new.mode is not old.mode and new.mode is Mode.CHALLENGE:
             begun = _starting_point((await models.current(member, Kind.CLASS)).session)
@@ -42,7 +43,7 @@ async def switch(
         elif new.mode is not old.mode and old.mode is Mode.CHALLENGE:
             ended = await store.challenges.running(member.channel)
             statements += challenges.end(member.channel)
-        await store.commit(*statements)
+        await store.seats.switch(new, statements)
     return Switch(new, begun, ended)
 
 
@@ -53,6 +54,7 @@ def _starting_point(session: Session) -> Session:
             f"A challenge is solved with /weights, which sets {MOST_CHALLENGE_TERMS} terms, and "
             f"the class model has {len(session.data.features)}. Choose fewer with /features."
         )
-    # Trained weights would give the answer away.
-    by_hand = not (session.run or session.fit) and np.abs(session.weights).max() <= WEIGHT.high
-    return session.with_weights(session.weights if by_hand else session.data.zero_weights())
+    # Trained weights would give the answer away. They outlive their run, but are never round.
+    weights = session.weights
+    by_hand = (weights == weights.round(6)).all() and np.abs(weights).max() <= WEIGHT.high
+    return session.with_weights(weights if by_hand else session.data.zero_weights())

@@ -5,8 +5,9 @@ from discord.app_commands import Choice, Range
 
 from bot import actions
 from bot.actions import L2, SHARE
-from bot.commands.base import Interaction, Topic, choices, exchange_of, handles, suggestions
+from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
+from bot.commands.options import choices, suggestions
 from bot.exports.bundle import export_files
 from bot.replies.buttons import ALL_VIEWS
 from bot.replies.model_reply import heading
@@ -35,11 +36,9 @@ class Analysis(Topic, name="Look and report"):
 
     @handles("page")
     async def turn_page(self, exchange: Exchange, kind: str, number: str, page: str) -> None:
-        seat = await self.seat(exchange, kind)
-        exchange.expect(private=True)  # one reader's paging is no news to the channel
+        # One reader's paging is no news to the channel.
         action = actions.Show("data", int(page))
-        reply = await self.models.act(seat, action, lambda now: self.word(seat, now, action, ""))
-        await exchange.send(reply)
+        await self.run(exchange.interaction, action, (kind, number), private=True)
 
     @app_commands.command()
     async def predict(

@@ -1,12 +1,11 @@
 """What the cogs share: the way from an action to its reply, and the handling of controls."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import discord
-from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import Action, ExactFit, Show
@@ -17,14 +16,14 @@ from bot.commands.exchange import Exchange
 from bot.replies.buttons import ALL_VIEWS
 from bot.replies.listings import HISTORY_LINES, data_reply, history_reply
 from bot.replies.model_reply import WHOSE, model_reply
-from bot.replies.reply import MAX_OPTION_TEXT, MAX_OPTIONS, Reply
+from bot.replies.reply import Reply
 from bot.store.keys import Kind
 from bot.store.seats import Seat
 from bot.store.store import Store
 from bot.timed_fit import TIME_LIMIT_S
 from bot.workers.processes import ProcessPool
 from bot.workers.threads import compute
-from engine.errors import Refusal, fold, pick
+from engine.errors import Refusal, pick
 from engine.session import Session
 
 Interaction = discord.Interaction
@@ -59,26 +58,6 @@ def handles(control: str) -> Callable[[H], H]:
     return mark
 
 
-def choices(descriptions: dict[Any, str]) -> list[app_commands.Choice[str]]:
-    return [
-        app_commands.Choice(name=f"{value}: {about}"[:MAX_OPTION_TEXT], value=str(value))
-        for value, about in descriptions.items()
-    ]
-
-
-def suggestions(
-    names: Iterable[str], typed: str, prefix: str = ""
-) -> list[app_commands.Choice[str]]:
-    """Offer the names that hold what was typed. One too long for Discord is left out, not cut."""
-    wanted = fold(typed)
-    found = sorted(
-        (name for name in names if wanted in fold(name)),
-        key=lambda name: not fold(name).startswith(wanted),
-    )
-    offered = [prefix + name for name in found if len(prefix + name) <= MAX_OPTION_TEXT]
-    return [app_commands.Choice(name=text, value=text) for text in offered[:MAX_OPTIONS]]
-
-
 class Topic(commands.Cog):
     """A group of commands and controls."""
 
@@ -108,14 +87,19 @@ class Topic(commands.Cog):
         return (await self.models.current(seat.member, seat.room.kind)).session
 
     async def run(
-        self, interaction: Interaction, action: Action, shown: tuple[str, str] | None = None
+        self,
+        interaction: Interaction,
+        action: Action,
+        shown: tuple[str, str] | None = None,
+        private: bool = False,
     ) -> None:
         """Carry out an action and answer. `shown` is the kind and revision that was clicked."""
         exchange = exchange_of(interaction)
         seat = await self.seat(exchange, shown[0] if shown else None)
         if isinstance(action, Show):
             action = Show(pick("view", action.view, ALL_VIEWS), action.page)
-        exchange.expect(private=seat.room.kind is not Kind.CLASS)
+        slow = isinstance(action, ExactFit)  # its progress must not replace a clicked message
+        exchange.expect(private or seat.room.kind is not Kind.CLASS, False if slow else None)
 
         async def prepare(change: Change) -> Reply:
             reply = await self.word(seat, change, action, outdated(change, shown))
@@ -123,7 +107,6 @@ class Topic(commands.Cog):
             return reply
 
         work = self.models.act(seat, action, prepare)
-        slow = isinstance(action, ExactFit)
         await exchange.send(await (_with_progress(exchange, work) if slow else work))
 
     async def take_copy(

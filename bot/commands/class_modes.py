@@ -6,9 +6,11 @@ from discord import app_commands
 from bot.actions import Show
 from bot.classroom.modes import switch
 from bot.classroom.rules import require_staff
-from bot.commands.base import Interaction, Topic, choices, exchange_of, handles
+from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
+from bot.commands.options import choices
 from bot.replies import class_messages
+from bot.store.challenges import TOO_LATE
 from bot.store.keys import Kind, Mode
 from bot.wording import loss
 from bot.workers.threads import compute
@@ -60,7 +62,7 @@ class ClassModes(Topic, name="For staff"):
         exchange.expect(private=True, in_place=False)
         seat = await self.seat(exchange)
         if seat.room.kind is not Kind.CHALLENGE:
-            raise Refusal("The challenge has ended, so this entry came too late.")
+            raise Refusal(TOO_LATE)
         now = await self.models.current(seat.member, Kind.CHALLENGE)
         entered = await compute(lambda: now.session.metrics.log_loss)
         best = await self.store.challenges.submit(seat.member, now.session)

@@ -5,8 +5,10 @@ from discord.app_commands import Choice, Range
 
 from bot import actions
 from bot.actions import CURRENT_DATA, HOLDOUT, SEED, SHARE
-from bot.commands.base import Interaction, Topic, choices, suggestions
+from bot.commands.base import Interaction, Topic
+from bot.commands.options import choices, suggestions
 from engine.catalogue import CATALOGUE
+from engine.dataset import MAX_CLASSES
 from engine.terms import term_name
 
 DATASETS = {name: entry.about for name, entry in CATALOGUE.items()} | {
@@ -111,4 +113,5 @@ class Data(Topic, name="Choose the data"):
         data = (await self.session(interaction)).data
         column = interaction.namespace.column
         other = column in data.table.names and column != data.recipe.target
-        return suggestions(data.table[column].levels if other else data.outcomes, typed)
+        outcomes = data.table[column].levels[:MAX_CLASSES] if other else data.outcomes
+        return suggestions(outcomes, typed)

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 # turns up during the work still be a plain private message.
 PATIENCE_S = 0.25
 WITHDRAWN = "-# Answered in private."
-NO_FILES = "-# Discord would not take the files. Staff can give the bot Attach Files here."
+NO_FILES = {
+    403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
+    413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
+}
 
 
 class Exchange:
@@ -100,9 +103,10 @@ class Exchange:
         try:
             await self._edit(fitted.text, view, files)
         except discord.HTTPException as error:
-            if error.status not in (403, 413):
+            if error.status not in NO_FILES:
                 raise
-            await self._edit(Reply(lines(NO_FILES, reply.text)).within_limit().text, view, [])
+            bare = Reply(lines(NO_FILES[error.status], reply.text))
+            await self._edit(bare.within_limit().text, view, [])
 
     def start_drawing(self, picture: Picture | None) -> asyncio.Task[list[Attachment]]:
         """Give the picture of a reply that is about to be sent a head start."""

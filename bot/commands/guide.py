@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from discord import app_commands
 from discord.ext import commands
 
-from bot.commands.base import Interaction, Topic, exchange_of, suggestions
+from bot.commands.base import Interaction, Topic, exchange_of
+from bot.commands.options import suggestions
 from bot.replies.reply import lines
 from bot.teaching.glossary import GLOSSARY, look_up
 from bot.wording import exact

@@ -2,22 +2,17 @@
 
 from discord import app_commands
 
+from bot.classroom.lessons import take_step
 from bot.classroom.rules import forbid_in_challenge
-from bot.commands.base import Interaction, Topic, choices, exchange_of, handles
+from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
-from bot.replies.lesson_messages import is_last, lesson_list, step_done, step_opened
+from bot.commands.options import choices
+from bot.replies.lesson_messages import lesson_list, step_done, step_opened
 from bot.store.keys import Kind
-from bot.store.revisions import Revision
-from bot.store.seats import Seat, record_progress, sit
+from bot.store.seats import sit
 from bot.teaching.lessons import LESSONS
 from bot.workers.threads import compute
 from engine.errors import pick
-
-
-def _stage(exchange: Exchange, seat: Seat) -> Kind:
-    """Staff teach on the class model, unless they are working in private like everyone else."""
-    teaches = seat.is_staff and not seat.sandbox and not exchange.from_private_message
-    return Kind.CLASS if teaches else Kind.LESSON
 
 
 class Lessons(Topic, name="Learn"):
@@ -31,22 +26,18 @@ class Lessons(Topic, name="Learn"):
         """
         await self.resume(exchange_of(interaction), name)
 
-    @handles("lesson")
-    async def choose_lesson(self, exchange: Exchange, name: str) -> None:
-        await self.resume(exchange, name)
-
     @handles("resume")
     async def resume(self, exchange: Exchange, name: str | None = None) -> None:
         progress = await self.store.seats.progress(exchange.member)
         unfinished = {
             lesson: step
             for lesson, step in progress.items()
-            if lesson in LESSONS and not is_last(LESSONS[lesson], step)
+            if lesson in LESSONS and not LESSONS[lesson].ends_at(step)
         }
         latest = next(iter(progress), None)
-        if name := name or (latest if latest in unfinished else None):
-            name = pick("lesson", name, LESSONS)
-            await self._show(exchange, name, unfinished.get(name, 0))
+        if wanted := name or (latest if latest in unfinished else None):
+            wanted = pick("lesson", wanted, LESSONS)
+            await self._show(exchange, wanted, unfinished.get(wanted, 0), chosen=bool(name))
         else:
             await exchange.send(lesson_list(progress))
 
@@ -58,33 +49,22 @@ class Lessons(Topic, name="Learn"):
     async def do_it(self, exchange: Exchange, name: str, index: str) -> None:
         await self._show(exchange, name, int(index), act=True)
 
-    async def _show(self, exchange: Exchange, name: str, index: int, act: bool = False) -> None:
+    async def _show(
+        self, exchange: Exchange, name: str, index: int, act: bool = False, chosen: bool = False
+    ) -> None:
+        """Show a step. `chosen` says that the lesson was just picked from the list."""
         seat = await self.seat(exchange)
         forbid_in_challenge(seat, "/lesson")
-        member, kind = seat.member, _stage(exchange, seat)
+        # Staff teach on the class model, unless they are working in private like everyone else.
+        in_private = seat.sandbox or (exchange.from_private_message and not chosen)
+        kind = Kind.CLASS if seat.is_staff and not in_private else Kind.LESSON
         exchange.expect(private=kind is not Kind.CLASS)
         lesson = LESSONS[pick("lesson", name, LESSONS)]
         index = min(index, len(lesson.steps) - 1)  # the lesson may have been edited since
-        step = lesson.steps[index]
-        action = step.action if act else None
-        start = await compute(step.start)
-        after = await compute(lambda: action.apply(start)) if action else start
-
-        stays = kind is Kind.LESSON and not is_last(lesson, index)
-        moves = sit(member, seat.sandbox, lesson.name if stays else None)
-        moves.append(record_progress(member, lesson.name, index))
-        if stays or kind is Kind.CLASS:
-            label = str(action) if action else f"/lesson {lesson.name}, step {index + 1}"
-            kept = after if action and action.changes else start
-            revision = (
-                await self.models.put(member, kind, label, lambda _: kept, also=moves)
-            ).after
-        else:
-            await self.store.commit(*moves)
-            revision = Revision(start)
-
-        if action:
-            reply = await compute(lambda: step_done(lesson, index, kind, revision, after))
+        act = act and lesson.steps[index].action is not None
+        revision, shown = await take_step(self.store, self.models, seat, kind, lesson, index, act)
+        if act:
+            reply = await compute(lambda: step_done(lesson, index, kind, revision, shown))
         else:
             reply = await compute(lambda: step_opened(lesson, index, kind, revision))
         await exchange.send(reply)

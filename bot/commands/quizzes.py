@@ -9,6 +9,8 @@ import discord
 from cachetools import LRUCache
 from discord import app_commands
 
+from bot.actions import parse_action
+from bot.classroom.lanes import applied
 from bot.classroom.rules import require_staff
 from bot.commands.base import Interaction, Services, Topic, exchange_of, handles
 from bot.commands.delivery import components
@@ -19,7 +21,7 @@ from bot.store.keys import EVERYONE, Kind
 from bot.store.questions import Poll
 from bot.teaching import quiz
 from bot.teaching.question import LETTERS, Question
-from bot.workers.threads import compute
+from bot.workers.threads import Lane, compute
 from engine.errors import Refusal, pick
 from engine.session import Session
 
@@ -29,11 +31,17 @@ RECOUNT_EVERY_S = 2.0
 VOTE_INSTEAD = "Vote with the lettered buttons, or practise with /quiz."
 
 
+async def _experiment(poll: Poll) -> Session:
+    line = poll.question.experiment
+    return await applied(parse_action(line), poll.session) if line else poll.session
+
+
 class Quizzes(Topic, name="Test yourself"):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._recount_due: set[int] = set()
         self._recounted_at: LRUCache[int, float] = LRUCache(1000)
+        self._results: LRUCache[int, asyncio.Task[Session]] = LRUCache(4)
 
     @app_commands.command(name="quiz")
     @app_commands.choices(topic=[app_commands.Choice(name=t, value=t) for t in quiz.TOPICS])
@@ -76,7 +84,8 @@ class Quizzes(Topic, name="Test yourself"):
                 return quiz.own_question(question, choices, answer, experiment, model), model
             return quiz.generate(topic, model, secrets.randbits(31))
 
-        poll = await self.store.questions.add(seat.member, EVERYONE, *await compute(write))
+        made = await compute(write, Lane.FITS if experiment else Lane.QUICK)  # it is tried out
+        poll = await self.store.questions.add(seat.member, EVERYONE, *made)
         await exchange.send(await compute(lambda: quiz_messages.class_question(poll)))
 
     @handles("practise")
@@ -95,7 +104,8 @@ class Quizzes(Topic, name="Test yourself"):
     async def answer_practice(self, exchange: Exchange, number: str, choice: str) -> None:
         exchange.expect(private=True)
         poll = await self.store.questions.find(exchange.member, exchange.member.id, int(number))
-        await exchange.send(await compute(lambda: quiz_messages.feedback(poll, int(choice))))
+        after = await _experiment(poll)
+        await exchange.send(await compute(lambda: quiz_messages.feedback(poll, after, int(choice))))
 
     async def _poll(self, exchange: Exchange, number: int | str) -> Poll:
         return await self.store.questions.find(exchange.member, EVERYONE, int(number))
@@ -123,19 +133,26 @@ class Quizzes(Topic, name="Test yourself"):
     @handles("reveal")
     async def reveal(self, exchange: Exchange, number: str) -> None:
         require_staff(await self.seat(exchange), "reveal the answer", VOTE_INSTEAD)
-        exchange.expect(private=False)
-        await self.store.questions.close((await self._poll(exchange, number)).id)
         poll = await self._poll(exchange, number)
-        tallies = await self.store.questions.tallies(poll)
-        await exchange.send(await compute(lambda: quiz_messages.reveal(poll, tallies)))
+        exchange.expect(private=poll.revealed)  # the class needs it only once
+        if not (poll.revealed or await self.store.questions.close(poll.id)):
+            raise Refusal("That answer has just been revealed.")
+        poll = await self._poll(exchange, number)
+        tallies, after = await self.store.questions.tallies(poll), await self._result(poll)
+        await exchange.send(await compute(lambda: quiz_messages.reveal(poll, after, tallies)))
         await self._recount(exchange, poll.id)
 
     @handles("try-question")
     async def try_it_myself(self, exchange: Exchange, number: str) -> None:
         exchange.expect(private=True)
         poll = await self._poll(exchange, number)
-        session = await compute(lambda: quiz_messages.experiment(poll))
-        await self.take_copy(exchange, "copied the question's model", session)
+        await self.take_copy(exchange, "copied the question's model", await self._result(poll))
+
+    def _result(self, poll: Poll) -> asyncio.Task[Session]:
+        """Run a class question's experiment once, however many students take its result."""
+        if poll.id not in self._results:
+            self._results[poll.id] = asyncio.create_task(_experiment(poll))
+        return self._results[poll.id]
 
     async def _recount(self, exchange: Exchange, number: int) -> None:
         """Bring the question's message up to date, with one edit for all the clicks since the last.

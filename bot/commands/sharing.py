@@ -13,6 +13,11 @@ from bot.wording import count, escape
 from engine.errors import Refusal
 from engine.session import Session
 
+SHARED_FILE_WARNING = (
+    "Whatever uses a file that you shared goes with it: models start afresh, questions and "
+    "challenge entries are deleted, and a running challenge gives way to lecture mode."
+)
+
 
 class Sharing(Topic, name="Your own copy"):
     @app_commands.command()
@@ -101,7 +106,7 @@ class Sharing(Topic, name="Your own copy"):
             f"- {count(held['votes'], 'vote')} and "
             f"{count(held['entries'], 'challenge entry', 'challenge entries')}",
             f"- your name on {count(held['changes'], 'change')} to a class model",
-            "Any model that uses a file you shared starts afresh." if held["shared"] else "",
+            SHARED_FILE_WARNING if held["shared"] else "",
         )
         if not confirm:
             ending = "Nothing is deleted yet. `/forget confirm:True` does it, for good."

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from typing import Literal
+from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
@@ -37,6 +38,7 @@ SHARE, KEEP_PRIVATE = "share a file with the class", "Leave out share to use it 
 class Uploads(Topic, name="Your own data"):
     async def cog_load(self) -> None:
         self._downloads = asyncio.Semaphore(FILES_AT_ONCE)
+        self._storing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._rest_reader.start()
 
     async def cog_unload(self) -> None:
@@ -79,13 +81,17 @@ class Uploads(Topic, name="Your own data"):
         packed = await self._read(file, Hints(decimal, words, sheet, header))
         table = await compute(lambda: unpack(packed))
         options = DraftOptions(file.filename, features, positive, share)
-        if target is None:
+        # One at a time, or a member's second file could slip past the quota or displace the first.
+        async with self._storing.setdefault(seat.member.id, asyncio.Lock()):
+            if target is None:
+                upload = await self.store.uploads.add(seat.member, packed, options)
+                await exchange.send(
+                    await compute(lambda: target_menu(table, file.filename, upload, 0))
+                )
+                return
+            choice = await files.choose_model(self.models, seat.member, table, target, options)
             upload = await self.store.uploads.add(seat.member, packed, options)
-            await exchange.send(await compute(lambda: target_menu(table, file.filename, upload, 0)))
-            return
-        choice = await files.choose_model(self.models, seat.member, table, target, options)
-        upload = await self.store.uploads.add(seat.member, packed, options)
-        await self._adopt(exchange, seat, upload, choice, share)
+            await self._adopt(exchange, seat, upload, choice, share)
 
     async def _admit(self, exchange: Exchange, share: bool) -> Seat:
         exchange.expect(private=True)
@@ -132,21 +138,20 @@ class Uploads(Topic, name="Your own data"):
     ) -> None:
         change = await files.adopt(self.models, seat, upload, choice)
         before, after = change.before, change.after
-        question = ""
-        confirm: list[Button] = []
-        if share:
-            question, confirm = share_question(files.shared_columns(choice.data), after.number)
+        question = share_question(files.shared_columns(choice.data)) if share else ""
         note = lines(question, await compute(lambda: upload_summary(choice)))
         reply = await compute(lambda: model_reply(seat, Kind.OWN, before, after, note=note))
         fit = Button("Fit", control("fit", Kind.OWN, after.number), "success")
-        await exchange.send(replace(reply, rows=[[*confirm, fit], *reply.rows]))
+        confirm = Button("Share with the class", control("share", upload, after.number), "danger")
+        # Any other button would replace the message, and the question with it.
+        await exchange.send(replace(reply, rows=[[confirm]] if share else [[fit], *reply.rows]))
 
     @handles("share")
-    async def confirm_share(self, exchange: Exchange, revision: str) -> None:
+    async def confirm_share(self, exchange: Exchange, upload: str, number: str) -> None:
         seat = await self.seat(exchange)
         require_staff(seat, SHARE, KEEP_PRIVATE)
         exchange.expect(private=False)
-        change = await files.share(self.store, self.models, seat.member, int(revision))
+        change = await files.share(self.store, self.models, seat, int(upload), int(number))
         columns = escape(listed(files.shared_columns(change.after.session.data)))
         note = f"The class now works on this file, with the columns {columns}."
         await self.announce(exchange, seat, change, note=note)

@@ -13,6 +13,7 @@ from engine.session import Session
 File = tuple[str, bytes]
 
 MOST_FILES = 10
+MOST_BYTES = 24 << 20  # a request may have 25 MiB, and the other files need room too
 
 
 def export_files(session: Session, revision: int, size_limit: int) -> list[File]:
@@ -37,11 +38,12 @@ def _archives(header: bytes, pieces: list[bytes], size_limit: int, most: int) ->
             share = pieces[len(pieces) * part // parts : len(pieces) * (part + 1) // parts]
             archives.append(_zipped("data" if parts == 1 else f"data-{part + 1}", [header, *share]))
         largest = max(len(content) for _, content in archives)
-        if largest <= size_limit:
+        fits_message = sum(len(content) for _, content in archives) <= MOST_BYTES
+        if largest <= size_limit and fits_message:
             return archives
-        if parts == most:
+        if parts == most or not fits_message:
             raise Refusal(
-                f"Even compressed, the data is more than Discord takes in {most} files. "
+                "Even compressed, the data is more than Discord takes in one message. "
                 "Choose fewer columns with /features, and export again."
             )
         parts = min(most, math.ceil(parts * largest / size_limit))

@@ -14,20 +14,16 @@ from engine.session import Session
 
 _MENU = Menu(
     "Choose a lesson",
-    control("lesson"),
+    control("resume"),
     [Option(lesson.title, lesson.name, lesson.about) for lesson in LESSONS.values()],
 )
-
-
-def is_last(lesson: Lesson, index: int) -> bool:
-    return index >= len(lesson.steps) - 1
 
 
 def lesson_list(progress: dict[str, int]) -> Reply:
     def entry(lesson: Lesson) -> str:
         state = ""
         if (index := progress.get(lesson.name)) is not None:
-            state = " (done)" if is_last(lesson, index) else f" (at step {index + 1})"
+            state = " (done)" if lesson.ends_at(index) else f" (at step {index + 1})"
         return f"`/lesson {lesson.name}` {lesson.about}{state}"
 
     return Reply(lines("### Lessons", *map(entry, LESSONS.values())), rows=[_MENU])
@@ -44,21 +40,21 @@ def _rows(lesson: Lesson, index: int, kind: Kind, revision: Revision, done: bool
     buttons = [Button("Back", control("step", lesson.name, index - 1))] if index else []
     if pending:
         buttons.append(Button("Do it", control("do", *place), "primary"))
-    if not is_last(lesson, index):
+    if not lesson.ends_at(index):
         style: Style = "secondary" if pending else "primary"
         buttons.append(Button("Next", control("step", lesson.name, index + 1), style))
     if kind is Kind.CLASS:
         buttons.append(Button("Try it myself", control("try", revision.number), "success"))
-    elif not is_last(lesson, index):
+    elif not lesson.ends_at(index):
         buttons.append(Button("Leave", control("leave")))
-    return [buttons, _MENU] if is_last(lesson, index) else [buttons]
+    return [buttons, _MENU] if lesson.ends_at(index) else [buttons]
 
 
 def step_opened(lesson: Lesson, index: int, kind: Kind, revision: Revision) -> Reply:
     step = lesson.steps[index]
     if step.action is not None:
         footer = f"**Do it** runs {escape(str(step.action))}"
-    elif kind is Kind.LESSON and is_last(lesson, index):
+    elif kind is Kind.LESSON and lesson.ends_at(index):
         footer = "-# The lesson has ended, so your commands go where they went before it."
     else:
         footer = ""

@@ -4,10 +4,11 @@ import logging
 from dataclasses import replace
 
 from bot.actions import Action, ExactFit, Show, Train
+from bot.exports.bundle import File
 from bot.replies.buttons import class_has_moved_on, model_rows
 from bot.replies.equations import equation
 from bot.replies.notes import explain
-from bot.replies.reply import File, Reply, lines
+from bot.replies.reply import Reply, lines
 from bot.replies.scores import score_lines, small_print
 from bot.reports.fit_report import fit_report
 from bot.store.keys import Kind, Mode
@@ -104,6 +105,8 @@ def _pointer(seat: Seat, kind: Kind, revision: Revision) -> str:
         return f"-# The class has moved on to revision {seat.class_revision} since this was copied."
     if kind is Kind.CHALLENGE:
         return "-# Lower the log-loss with `/weights` and `/bias`, then press Submit."
+    if kind is Kind.OWN and seat.member.guild and not (revision.stored or revision.action):
+        return "-# This follows the class model until you first change it."
     if not seat.is_newcomer or kind is Kind.LESSON:
         return ""
     locked = seat.mode is Mode.LECTURE and not seat.is_staff

@@ -119,5 +119,5 @@ def _outcome(session: Session) -> str:
         return f"Modelling **{name(data.classes[1])}** against {name(data.classes[0])}."
     return (
         f"With {len(data.classes)} classes this is softmax. For one class against the rest, "
-        f"use /target positive:{name(data.outcomes[-1])}"
+        f"use /target positive:{escape(data.outcomes[-1])}"
     )

@@ -54,13 +54,7 @@ def practice_question(poll: Poll) -> Reply:
     return Reply(text, model_picture(poll.session), [_letters(poll, "answer")])
 
 
-def experiment(poll: Poll) -> Session:
-    """Return the question's model after its experiment."""
-    line = poll.question.experiment
-    return parse_action(line).apply(poll.session) if line else poll.session
-
-
-def _answered(poll: Poll, lead: str, rows: list[Row]) -> Reply:
+def _answered(poll: Poll, after: Session, lead: str, rows: list[Row]) -> Reply:
     question = poll.question
     answer = ""
     if question.answer is not None:
@@ -71,23 +65,23 @@ def _answered(poll: Poll, lead: str, rows: list[Row]) -> Reply:
         return Reply(lines(text, equation(poll.session)), model_picture(poll.session), rows)
     action = parse_action(question.experiment)
     ran = f"\n**The experiment:** {escape(str(action))}"
-    result = describe(action, poll.session, experiment(poll), ran)
+    result = describe(action, poll.session, after, ran)
     return replace(result, text=lines(text, result.text), rows=rows)
 
 
-def reveal(poll: Poll, tallies: list[Counter[int]]) -> Reply:
+def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
     labels = ["Round one", "Round two"] if len(tallies) > 1 else ["Votes"]
     splits = (_split(poll, label, tally) for label, tally in zip(labels, tallies, strict=True))
     lead = lines("### The reveal", poll.question.text, *splits)
     take = Button("Try it myself", control("try-question", poll.id), "success")
-    return _answered(poll, lead, [[take]])
+    return _answered(poll, after, lead, [[take]])
 
 
-def feedback(poll: Poll, chosen: int) -> Reply:
+def feedback(poll: Poll, after: Session, chosen: int) -> Reply:
     question, choice = poll.question, poll.question.choices[chosen]
     lead = lines("### Right", question.text, choice.feedback)
     if chosen != question.answer:
         yours = f"You chose **{LETTERS[chosen]}** · {choice.text}"
         lead = lines("### Not quite", question.text, yours, choice.feedback)
     another = Button("Another question", control("practise", question.topic), "primary")
-    return _answered(poll, lead, [[another]])
+    return _answered(poll, after, lead, [[another]])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from bot.exports.bundle import File
 from bot.views.picture import Picture
 
 MAX_TEXT = 2000
@@ -12,7 +13,6 @@ MAX_OPTIONS = 25
 MAX_OPTION_TEXT = 100
 OVERFLOW_NOTE = "\n-# This is too long for one message. All of it is in the attached reply.txt."
 
-File = tuple[str, bytes]
 Style = Literal["primary", "secondary", "success", "danger"]
 
 

@@ -43,10 +43,10 @@ def target_menu(table: Table, filename: str, upload: int, page: int) -> Reply:
     return Reply(text, rows=[*menu, turns])
 
 
-def share_question(columns: Sequence[str], revision: int) -> tuple[str, list[Button]]:
-    text = lines(
-        "**Share this with the class?** Everyone in this channel could read and download every "
+def share_question(columns: Sequence[str]) -> str:
+    return lines(
+        "**Share this with the class?** Everyone here would see the file's name, and could read "
+        "and download every "
         f"row of {count(len(columns), 'column')}: {', '.join(map(escape, columns))}.",
         "The file's other columns stay private, and so does all of it until you confirm.",
     )
-    return text, [Button("Share with the class", control("share", revision), "danger")]

@@ -14,6 +14,7 @@ from engine.errors import Refusal
 from engine.session import Session
 
 KEPT = 50
+TOO_LATE = "The challenge has ended, so this entry came too late."
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Challenges:
             )
         )
         if not rows:
-            raise Refusal("The challenge has ended, so this entry came too late.")
+            raise Refusal(TOO_LATE)
         return float(rows[0]["loss"])
 
     async def entries(self, channel: int, challenge: int) -> list[Entry]:

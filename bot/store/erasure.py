@@ -20,6 +20,8 @@ _RESTART_ROOMS_ON_THEIR_UPLOADS = f"""
         WHERE channel = latest.channel AND owner = latest.owner AND kind = latest.kind)"""
 
 _FORGET = [
+    """DELETE FROM channels WHERE guild IS NULL
+        AND id IN (SELECT channel FROM revisions WHERE owner = :member)""",
     "DELETE FROM revisions WHERE owner = :member",
     _RESTART_ROOMS_ON_THEIR_UPLOADS,
     f"""UPDATE channels SET mode = 'lecture' WHERE id IN
@@ -84,7 +86,7 @@ class Erasure:
 
     async def _erase(self, *statements: Statement) -> None:
         await self._database.write(*statements, DELETE_UNUSED_UPLOADS)
-        self._uploads.clear_memory()
         self._revisions.clear_memory()
+        await self._uploads.release_deleted()
         # The write-ahead log still holds the old pages.
         await self._database.write(("PRAGMA wal_checkpoint(TRUNCATE)", ()))

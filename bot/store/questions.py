@@ -78,8 +78,9 @@ class Questions:
         )
         return bool(await self._database.write((statement, (number,))))
 
-    async def close(self, number: int) -> None:
-        await self._database.write(("UPDATE questions SET revealed = 1 WHERE id = ?", (number,)))
+    async def close(self, number: int) -> bool:
+        statement = "UPDATE questions SET revealed = 1 WHERE id = ? AND NOT revealed RETURNING 1"
+        return bool(await self._database.write((statement, (number,))))
 
     async def tallies(self, poll: Poll) -> list[Counter[int]]:
         """Return each round's votes by choice."""

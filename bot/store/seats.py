@@ -17,6 +17,7 @@ class Seat:
     lesson: str | None
     class_revision: int
     is_newcomer: bool
+    switches_seen: int  # `Seats.switches` when this was read
 
     @property
     def is_staff(self) -> bool:
@@ -40,8 +41,10 @@ class Seat:
 class Seats:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.switches = 0  # counts changes of mode, so that a seat can tell that it may be stale
 
     async def find(self, member: Member) -> Seat:
+        switches = self.switches
         (row,) = await self._database.read(
             """SELECT mode, role, sandbox, lesson,
                 (SELECT max(number) FROM revisions
@@ -61,7 +64,15 @@ class Seats:
             lesson=row["lesson"],
             class_revision=row["revision"] or 0,
             is_newcomer=not row["has_acted"] and row["sandbox"] is None,
+            switches_seen=switches,
         )
+
+    async def switch(self, new: Seat, also: list[Statement]) -> None:
+        """Store a channel's mode and teaching role."""
+        update = "UPDATE channels SET mode = ?, role = ? WHERE id = ?"
+        values = (new.mode, new.teaching_role, new.member.channel)
+        await self._database.write(add_channel(new.member), (update, values), *also)
+        self.switches += 1
 
     async def progress(self, member: Member) -> dict[str, int]:
         """Return the step reached in each lesson, the latest lesson first."""
@@ -91,8 +102,3 @@ def record_progress(member: Member, lesson: str, step: int) -> Statement:
         "REPLACE INTO progress (channel, member, lesson, step) VALUES (?, ?, ?, ?)",
         (member.channel, member.id, lesson, step),
     )
-
-
-def set_class(member: Member, mode: Mode, role: int | None) -> list[Statement]:
-    update = "UPDATE channels SET mode = ?, role = ? WHERE id = ?"
-    return [add_channel(member), (update, (mode, role, member.channel))]

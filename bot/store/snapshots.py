@@ -35,8 +35,6 @@ class Snapshot(msgspec.Struct):
 
 
 def encode(session: Session) -> str:
-    if not np.isfinite(session.weights).all():  # JSON would store null, which cannot be loaded
-        raise ArithmeticError("The weights are not finite")
     snapshot = Snapshot(
         recipe=session.data.recipe,
         weights=session.weights.ravel().tolist(),
@@ -47,7 +45,9 @@ def encode(session: Session) -> str:
         run=session.run,
         fit=session.fit,
     )
-    return msgspec.json.encode(snapshot).decode()
+    encoded = msgspec.json.encode(snapshot)
+    decode(encoded)  # JSON writes NaN as null, and storing that would ruin the room for good
+    return encoded.decode()
 
 
 decode = msgspec.json.Decoder(Snapshot).decode

@@ -1,7 +1,9 @@
 """Uploaded tables: stored once, and kept ready in memory while they are in use."""
 
+import asyncio
 import hashlib
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import msgspec
 from cachetools import LRUCache
@@ -20,6 +22,7 @@ from engine.session import Session
 from engine.table import Table
 
 CACHE_BYTES = 128 << 20
+LABEL_BYTES = 80  # a short Python string
 
 DELETE_UNUSED_UPLOADS: Statement = (
     """DELETE FROM uploads WHERE NOT EXISTS (SELECT 1 FROM revisions WHERE upload = uploads.id)
@@ -44,9 +47,11 @@ class DraftOptions:
 def _weight(value: Table | Dataset) -> int:
     """Count bytes, but let even the largest value fit: it then has the cache to itself."""
     if isinstance(value, Table):
-        size = value.rows * len(value.columns) * 8
-    else:
-        size = value.table.rows * (len(value.names) + 2) * 8
+        size = sum(
+            column.values.nbytes + LABEL_BYTES * len(column.levels) for column in value.columns
+        )
+    else:  # a dataset keeps its table alive
+        size = _weight(value.table) + value.table.rows * (len(value.names) + 2) * 8
     return min(size + 10_000, CACHE_BYTES)
 
 
@@ -55,6 +60,7 @@ class Uploads:
         self._database = database
         self._tables: LRUCache[int, Table] = LRUCache(CACHE_BYTES, _weight)
         self._datasets: LRUCache[Recipe, Dataset] = LRUCache(CACHE_BYTES, _weight)
+        self._loading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def add(self, member: Member, packed: bytes, options: DraftOptions) -> int:
         """Store a packed table as the member's draft in this channel, and return its id."""
@@ -118,9 +124,11 @@ class Uploads:
         recipe = snapshot.recipe
         if recipe.upload is None:
             return snapshot.session(catalogue.load(recipe))
-        if (data := self._datasets.get(recipe)) is None:
-            table = await self.table(recipe.upload)
-            self.keep_ready(data := await compute(lambda: prepare(table, recipe)))
+        # A class that all turn to one file at once must share one copy of it.
+        async with self._loading.setdefault(recipe.upload, asyncio.Lock()):
+            if (data := self._datasets.get(recipe)) is None:
+                table = await self.table(recipe.upload)
+                self.keep_ready(data := await compute(lambda: prepare(table, recipe)))
         return snapshot.session(data)
 
     def keep_ready(self, data: Dataset) -> None:
@@ -128,9 +136,13 @@ class Uploads:
             self._tables[data.recipe.upload] = data.table
             self._datasets[data.recipe] = data
 
-    def clear_memory(self) -> None:
-        self._tables.clear()
-        self._datasets.clear()
+    async def release_deleted(self) -> None:
+        """Let go of the uploads that are no longer stored."""
+        stored = {row["id"] for row in await self._database.read("SELECT id FROM uploads")}
+        for upload in set(self._tables) - stored:
+            del self._tables[upload]
+        for recipe in [recipe for recipe in self._datasets if recipe.upload not in stored]:
+            del self._datasets[recipe]
 
 
 def drop_draft(member: Member) -> Statement:

@@ -63,6 +63,9 @@ class Lesson:
     about: str
     steps: tuple[Step, ...]
 
+    def ends_at(self, index: int) -> bool:
+        return index >= len(self.steps) - 1
+
 
 def build_lesson(name: str, text: LessonText) -> Lesson:
     """Give each step a script: every change that the lesson has made since its last /reset."""

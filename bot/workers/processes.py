@@ -25,7 +25,8 @@ class ProcessPool:
     def __init__(
         self, module: str, function: str, size: int, limit_s: float, niceness: int = 0
     ) -> None:
-        self._command = ["-P", "-m", "bot.workers.child", module, function, str(niceness)]
+        self._command = [sys.executable, "-P", "-m", "bot.workers.child"]
+        self._command += [module, function, str(niceness)]
         self._size = size
         self._limit_s = limit_s
         self._free = asyncio.Semaphore(size)
@@ -64,14 +65,12 @@ class ProcessPool:
 
     async def _spawn(self) -> Process:
         environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"}
-        worker = await asyncio.create_subprocess_exec(
-            sys.executable,
-            *self._command,
-            stdin=PIPE,
-            stdout=PIPE,
-            env=environment,
-            limit=BUFFER_BYTES,
-        )
+        try:
+            worker = await asyncio.create_subprocess_exec(
+                *self._command, stdin=PIPE, stdout=PIPE, env=environment, limit=BUFFER_BYTES
+            )
+        except OSError as error:
+            raise WorkerError(f"A worker process could not start: {error}") from error
         self._alive.add(worker)
         await self._exchange(worker, b"", START_LIMIT_S)
         return worker

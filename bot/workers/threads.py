@@ -12,10 +12,15 @@ T = TypeVar("T")
 class Lane(Enum):
     AT_ONCE = auto()  # so little work that the trip to a thread would cost as much
     QUICK = auto()
-    LONG = auto()
+    LONG = auto()  # seconds
+    FITS = auto()  # up to a minute
 
 
-_THREADS = {Lane.QUICK: ThreadPoolExecutor(4, "quick"), Lane.LONG: ThreadPoolExecutor(2, "long")}
+_THREADS = {
+    Lane.QUICK: ThreadPoolExecutor(4, "quick"),
+    Lane.LONG: ThreadPoolExecutor(2, "long"),
+    Lane.FITS: ThreadPoolExecutor(2, "fits"),
+}
 
 
 async def compute(job: Callable[[], T], lane: Lane = Lane.QUICK) -> T:

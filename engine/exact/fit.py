@@ -36,21 +36,37 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
         errors = standard_errors(data.scaling.to_data_units(np.eye(terms)), covariance)
         fit = Fit("maximum-likelihood", "none", -likelihood.loss(weights), standard_errors=errors)
         return likelihood.shaped(weights), fit
-    coefficients, fit = _careful_fit(data, likelihood, l2)
+    try:
+        with np.errstate(over="ignore", invalid="ignore"):
+            coefficients, fit = _careful_fit(data, likelihood, l2)
+    except np.linalg.LinAlgError:
+        raise _too_extreme(data) from None
+    if not np.isfinite([*coefficients.flat, *fit.standard_errors, fit.firth_gain]).all():
+        raise _too_extreme(data)
     return _on_training_scale(data, coefficients), fit
+
+
+def _too_extreme(data: Dataset) -> Refusal:
+    """Say why the numbers needed more digits than a float has."""
+    if not (far := far_outliers(data)):
+        return Refusal(
+            "These terms hold numbers too large or too small to compute a fit with. "
+            "Use units that bring them nearer to 1, or lower powers."
+        )
+    worst = max(far, key=lambda outlier: abs(outlier.value))
+    return Refusal(
+        f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that the fit cannot "
+        f"tell the other rows apart. Leave it out with /dataset current exclude:{worst.row}, "
+        "or try /features with lower powers or scale:false."
+    )
 
 
 def _on_training_scale(data: Dataset, coefficients: Array) -> Array:
     """One value 10¹³ times the others gives them all the same z-score, to a float's digits."""
     weights = data.scaling.from_data_units(coefficients)
     kept = data.scaling.to_data_units(weights)[0]
-    if (abs(kept - coefficients[0]) > 1e-5 * (1 + abs(kept))).any() and (far := far_outliers(data)):
-        worst = max(far, key=lambda outlier: abs(outlier.value))
-        raise Refusal(
-            f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that z-scores "
-            "cannot tell the other rows apart. Leave it out with /dataset current "
-            f"exclude:{worst.row}, or keep the data's units with scale:false in /features."
-        )
+    if (abs(kept - coefficients[0]) > 1e-5 * (1 + abs(kept))).any() and far_outliers(data):
+        raise _too_extreme(data)
     return weights
 
 

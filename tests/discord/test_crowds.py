@@ -30,9 +30,9 @@ async def test_300_commands_are_each_applied_once_and_pictured_as_they_were(serv
     for teacher in teachers:
         assert list((await teacher.model())["coefficients"].values()) == expected
     alone = server.teacher()
-    pictures = {n: (await alone("/train 1")).image for n in range(1, 11)}
+    pictures = {n: (await alone("/train 1")).image for n in range(1, each + 1)}
     assert sorted(map(revision_of, answers)) == sorted([*range(1, each + 1)] * channels)
-    assert all(a.image == pictures.get(revision_of(a), a.image) and a.image for a in answers)
+    assert all(a.image and a.image == pictures[revision_of(a)] for a in answers)
 
 
 async def test_a_busy_channel_does_not_stall_another(server):
@@ -73,3 +73,14 @@ async def test_stills_go_on_while_animations_queue(server, teacher):
     assert (await teacher("/bias 1")).image
     assert not all(film.answer.done() for film in films)
     await asyncio.gather(*films)
+
+
+async def test_a_command_that_waited_past_the_lecture_lock_leaves_the_class_alone(teacher, student):
+    await teacher("/dataset cancer")
+    calls = []
+    for person, line in [(teacher, "/train 200 batch:1"), (teacher, "/class lecture")]:
+        calls.append(await person.send(line))
+        await asyncio.sleep(0.05)
+    assert (await student("/dataset xor")).private
+    await asyncio.gather(*calls)
+    assert (await teacher.model())["dataset"] == "cancer"

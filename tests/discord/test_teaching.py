@@ -37,7 +37,7 @@ async def test_typed_commands_go_to_the_lesson_until_it_is_left_and_it_resumes(s
 
 
 async def test_staff_teach_on_the_class_model_and_students_follow_in_private(teacher, student):
-    step = await teacher("/lesson tour")
+    step = await teacher.choose(await teacher("/lesson"), LESSONS["tour"].title)
     done = await teacher.press(step, "Do it")
     assert not done.private and (await student.model())["revision"] == 2
     assert (await student.press(done, "Next")).private
@@ -60,12 +60,13 @@ async def test_300_votes_are_each_counted_once_in_two_rounds(teacher):
     await voters[1].press(question, "B")
     await teacher("/reset", "/undo")
 
-    vote_a = question.buttons["A"]
+    vote_a, reveal = question.buttons["A"], question.buttons["Reveal"]
     revealed = await teacher.press(question, "Reveal")
     assert "Round one: A **120** · B **180**" in revealed.text
     assert "Round two: A **0** · B **1**" in revealed.text
     assert revealed.image and not revealed.private
     assert "closed" in (await voters[2].operate(question, vote_a)).text
+    assert (await teacher.operate(question, reveal)).private
     await eventually(lambda: not question.buttons)
     assert "Your own copy" in (await voters[2].press(revealed, "Try it myself")).text
 
@@ -93,10 +94,18 @@ async def test_a_challenge_is_by_hand_keeps_the_best_entry_and_ranks_in_private(
     teacher, student, grades
 ):
     await student("/upload target:passed", file=grades)
-    trained = await teacher("/dataset overlap", "/train 100")
+    trained = await teacher("/dataset overlap", "/train 100", "/seed 2")
     opening = await teacher("/class challenge")
     assert "log-loss **0.693**" in (await student.press(opening, "Start")).text
-    for line in ["/train 1", "/fit", "/dataset xor", "/noise 0", "/sandbox", "/lesson tour"]:
+    for line in [
+        "/train 1",
+        "/fit",
+        "/dataset xor",
+        "/noise 0",
+        "/sandbox",
+        "/lesson tour",
+        "/show landscape",
+    ]:
         assert "until the challenge ends" in (await student(line)).text
     for label in ["Train 1", "Try it myself"]:
         assert "until the challenge ends" in (await student.press(trained, label)).text

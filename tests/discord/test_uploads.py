@@ -10,7 +10,7 @@ from bot.tables.limits import MAX_FILE_BYTES, MAX_STORED_BYTES
 async def test_from_a_file_to_an_odds_ratio(teacher, student, grades):
     loaded = await student("/upload target:Passed features:hours", file=grades)
     assert loaded.private and loaded.image
-    assert "1.59" in (await student.press(loaded, "Fit")).text, loaded.text
+    assert "1.59" in (await student.press(loaded, "Fit")).text
     exported = await student("/export")
     assert {"coefficients.csv", "reproduce.py", "reproduce.R"} < set(exported.files)
     assert (await student.model())["coefficients"]["hours"] == pytest.approx(0.46397288)
@@ -56,6 +56,7 @@ async def test_the_class_gets_only_the_columns_that_staff_confirm(teacher, stude
 
     assert not (await teacher.press(asked, "Share with the class")).private
     assert (await student.model())["dataset"] == "grades.csv"
+    assert (await teacher.press(asked, "Share with the class")).private
     assert "no column" in (await student("/features secret")).text
     assert "no column" in (await student("/target group")).text
     assert await student.complete("features", "terms", "secret") == []
@@ -69,6 +70,9 @@ async def test_the_class_gets_only_the_columns_that_staff_confirm(teacher, stude
 async def test_a_changed_copy_is_not_shared_on_an_old_confirmation(teacher, grades):
     asked = await teacher("/upload target:passed features:hours share:true", file=grades)
     await teacher("/features secret")
+    assert "nothing was shared" in (await teacher.press(asked, "Share with the class")).text
+    await teacher("/forget true")  # so that the next upload gets the confirmed revision's number
+    await teacher("/upload target:passed", file=grades)
     assert "nothing was shared" in (await teacher.press(asked, "Share with the class")).text
 
 

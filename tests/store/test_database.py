@@ -1,4 +1,5 @@
 import asyncio
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -10,6 +11,7 @@ from bot.store.database import open_database
 from bot.store.store import Store
 from engine.errors import Refusal
 from engine.session import Session
+from tests.support.fitting import session_on
 
 ADD = "INSERT INTO uploads (owner, digest, content) VALUES (?, ?, zeroblob(?))"
 
@@ -57,3 +59,23 @@ def test_a_long_run_costs_no_more_to_store_than_a_short_one():
     short = play(Session.new(), "/train 95")
     long = play(short, *["/train 200"] * 20)
     assert len(msgspec.json.encode(long.run)) < 1.1 * len(msgspec.json.encode(short.run))
+
+
+def test_what_could_not_be_loaded_again_is_never_stored():
+    session = play(Session.new(), "/fit")
+    with pytest.raises(msgspec.ValidationError):
+        snapshots.encode(replace(session, fit=replace(session.fit, firth_gain=np.nan)))
+
+
+@pytest.mark.parametrize("last", [99_999, 9_999_999, 999_999_999])
+@pytest.mark.parametrize("terms", ["a, a^2", "a, a^2, a^3"])
+@pytest.mark.parametrize("labels", ["001111111110", "001111111111"])
+@pytest.mark.parametrize("unit", [1, 1e-200])
+def test_a_fit_of_extreme_numbers_is_stored_or_refused(last, terms, labels, unit):
+    values = np.array([*range(1, 12), last]) * unit
+    try:
+        fitted = play(session_on({"a": values}, list(map(int, labels)), terms), "/fit")
+    except Refusal as refusal:
+        assert "Row 12" in str(refusal) or "too small" in str(refusal)
+    else:
+        assert snapshots.decode(snapshots.encode(fitted)).fit == fitted.fit

@@ -1,0 +1,31 @@
+"""What Discord offers for an option: fixed choices, or suggestions as the member types."""
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from discord import app_commands
+
+from bot.replies.reply import MAX_OPTION_TEXT, MAX_OPTIONS
+from engine.errors import fold
+
+Name = TypeVar("Name", bound=str)
+
+
+def choices(descriptions: Mapping[Name, str]) -> list[app_commands.Choice[str]]:
+    return [
+        app_commands.Choice(name=f"{value}: {about}"[:MAX_OPTION_TEXT], value=str(value))
+        for value, about in descriptions.items()
+    ]
+
+
+def suggestions(
+    names: Iterable[str], typed: str, prefix: str = ""
+) -> list[app_commands.Choice[str]]:
+    """Offer the names that hold what was typed. One too long for Discord is left out, not cut."""
+    wanted = fold(typed)
+    found = sorted(
+        (name for name in names if wanted in fold(name)),
+        key=lambda name: not fold(name).startswith(wanted),
+    )
+    offered = [prefix + name for name in found if len(prefix + name) <= MAX_OPTION_TEXT]
+    return [app_commands.Choice(name=text, value=text) for text in offered[:MAX_OPTIONS]]
