@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 MINUS = "−"
-LONGEST_NAME = 32
+LONGEST_NAME, NAME_ENDING = 40, 14
 # Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
 _MARKDOWN = re.compile(r"[\\*_~|`<\[]|(?<=:)/(?=/)|^[->#]|:(?=\w+:)")
 
@@ -16,9 +16,17 @@ def escape(text: str) -> str:
     return text.replace("@", "@\u200b")
 
 
-def name(text: str) -> str:
-    """Write a column's or a class's name in a message."""
-    return escape(shorten(text, LONGEST_NAME))
+def brief(text: str) -> str:
+    """Fit a name from the data on one short line. Its end stays, since a term's level is there."""
+    text = " ".join(text.split())
+    if len(text) <= LONGEST_NAME:
+        return text
+    return shorten(text, LONGEST_NAME - NAME_ENDING) + text[-NAME_ENDING:]
+
+
+def named(text: str) -> str:
+    """Write a name from the data in a message."""
+    return escape(brief(text))
 
 
 def shorten(text: str, most: int) -> str:

@@ -55,6 +55,12 @@ class Session:
             return self.weights
         return self.data.z_scores.from_data_units(self.weights)
 
+    @property
+    def tidy_coefficients(self) -> Array:
+        """The coefficients for reading: one that moves no score by 1e-12 is 0, not 9e-17."""
+        reach = self.data.z_scores.spread + np.abs(self.data.z_scores.centre)
+        return np.where((np.abs(self.coefficients).T * reach).T < 1e-12, 0.0, self.coefficients)
+
     @cached_property
     def metrics(self) -> Metrics:
         """How the model does on the rows that it learns from."""

@@ -139,5 +139,7 @@ class _Reader:
             pick("column", name, self.columns.values())
         inside = next((real for key, real in self.columns.items() if key in name), None)
         column = inside or next(iter(self.columns.values()))
+        if "+" in typed:  # as R joins them
+            return Refusal(f"Terms are joined by commas, not by +. {GRAMMAR_HINT}")
         nearest = f"{column}^2" if "^" in typed else f"C({column})" if "c(" in typed else column
         return Refusal(f"“{typed[:100]}” is not a term. Did you mean “{nearest}”? {GRAMMAR_HINT}")

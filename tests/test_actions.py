@@ -126,7 +126,7 @@ def test_a_challenge_forbids_training_fitting_and_other_data():
         ("xor", "/bias 1 2", "one value too many"),
         ("xor", "/dataset xro", "Did you mean “xor”"),
         ("xor", "/features z", "no column “z”"),
-        ("xor", "/features x+y", "not a term"),
+        ("xor", "/features x+y", "joined by commas"),
         ("xor", "/features x*", "column on each side"),
         ("xor", "/features x^13", "from 1 to 12"),
         ("xor", "/features ,", "at least one term"),

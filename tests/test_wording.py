@@ -68,3 +68,8 @@ def test_shorten_cuts_only_what_is_too_long():
 )
 def test_users_text_stays_text(text, escaped):
     assert wording.escape(text) == escaped
+
+
+def test_a_long_term_keeps_its_level():
+    short = wording.brief("Which programme are you in? (pick only one of these)[Science]")
+    assert len(short) == 40 and short.startswith("Which programme") and short.endswith("[Science]")

@@ -54,7 +54,9 @@ class ClassModes(Topic, name="For staff"):
         if seat.mode is not Mode.CHALLENGE:
             raise Refusal("That challenge has ended. /show brings up your model.")
         if seat.is_staff:
-            raise Refusal("Staff run the challenge and do not enter it. /class mode:open ends it.")
+            raise Refusal(
+                "Staff run the challenge and do not enter it. Another /class mode ends it."
+            )
         await self.run(exchange.interaction, Show())
 
     @handles("submit")

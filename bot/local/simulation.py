@@ -31,9 +31,10 @@ async def simulate() -> AsyncIterator[Simulation]:
         bot = LogitBot(Settings(Path(folder) / "local.db", workers=1))
         stack.push_async_callback(bot.close)
         await bot.open()
-        # The bot reports its own errors; SimCord would count every refusal as one.
         running = simcord.run(bot, check_errors=False, settle_timeout=SETTLE_LIMIT_S)
         env = await stack.enter_async_context(running)
+        # The bot reports its own errors. SimCord's hook would show every refusal as a crash.
+        del bot.tree.on_error
         env.backend.bot_user.name = "logitbot"
         server = env.create_guild("Statistics class")
         staff = server.create_role("staff", permissions=discord.Permissions(manage_channels=True))

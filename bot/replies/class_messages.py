@@ -36,7 +36,7 @@ def challenge_start(start: Session) -> Reply:
         "### Challenge: get the lowest log-loss by hand",
         "Move your own copy with `/weights` and `/bias`, and press **Submit** when you like it. "
         "Your best entry counts. Training, fitting and changing the data are off.",
-        "-# Staff end it with `/class mode:open`, which shows every entry with no names.",
+        "-# Staff end it by choosing another `/class` mode, which shows every entry with no names.",
     )
     start_button = Button("Start", control("enter"), "success")
     return replace(describe(None, None, start, rules), rows=[[start_button]])
@@ -71,4 +71,4 @@ def rank(member: int, entries: Sequence[Entry]) -> str:
     place = 1 + sum(entry.loss < own for entry in entries)
     ties = sum(entry.loss == own for entry in entries) - 1
     tied = f", level with {count(ties, 'other')}" if ties else ""
-    return f"You came **{place} of {len(entries)}**{tied}, with a log-loss of {loss(own)}."
+    return f"Your rank is **{place} of {len(entries)}**{tied}, with a log-loss of {loss(own)}."

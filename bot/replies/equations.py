@@ -6,7 +6,7 @@ from bot.wording import (
     equals_probability,
     exact,
     factor,
-    name,
+    named,
     number,
     odds,
     weighted_sum,
@@ -23,26 +23,26 @@ MOST_EQUATIONS = 3
 def equation(session: Session, brief: bool = False) -> str:
     """Write the model in the data's units and, unless `brief`, as training sees it."""
     data = session.data
-    terms = [name(term) for term in data.names[1 : MOST_TERMS_SHOWN + 1]]
+    terms = [named(term) for term in data.names[1 : MOST_TERMS_SHOWN + 1]]
     if data.is_softmax:
         return _softmax_equations(session, terms)
-    text = f"z = {weighted_sum(session.coefficients.tolist(), terms)}"
+    text = f"z = {weighted_sum(session.tidy_coefficients.tolist(), terms)}"
     if len(terms) > 2 and not session.weights.any():
         text = f"z = 0, as the bias and all {len(data.features)} weights are 0"
     elif data.recipe.standardize and session.weights.any() and not brief:
         trained = weighted_sum(session.weights.tolist(), terms)
         text += f"\nStandardised, as training sees it: z = {trained}"
-    rule = f"p = σ(z) · predicts {name(data.classes[1])} when p ≥ {exact(session.threshold)}"
+    rule = f"p = σ(z) · predicts {named(data.classes[1])} when p ≥ {exact(session.threshold)}"
     return f"{text}\n{rule}"
 
 
 def _softmax_equations(session: Session, terms: list[str]) -> str:
-    reference, *others = map(name, session.data.classes)
+    reference, *others = map(named, session.data.classes)
     rule = f"p = softmax(z), with z({reference}) = 0 · predicts the likeliest class"
     size = len(session.data.features)
     if len(others) > MOST_EQUATIONS or size > MOST_TERMS_SHOWN:
         return f"Each class has its own z = w·x + b, with {count(size, 'term')}.\n{rule}"
-    columns = zip(others, session.coefficients.T.tolist(), strict=True)
+    columns = zip(others, session.tidy_coefficients.T.tolist(), strict=True)
     return "\n".join([*(f"z({other}) = {weighted_sum(w, terms)}" for other, w in columns), rule])
 
 
@@ -56,7 +56,7 @@ def step_arithmetic(before: Session, after: Session) -> str:
             old[:, 0],
             new[:, 0],
             slopes[:, 0],
-            f" for {name(data.classes[1])}",
+            f" for {named(data.classes[1])}",
         )
     labels = ["b", *(f"w{index}" for index in range(1, len(old)))]
     rows = [
@@ -71,11 +71,11 @@ def query_answer(session: Session, solved: bool = False) -> str:
     """Work out the session's query point: z, the odds, p and the verdict."""
     data, point = session.data, session.query
     scores = session.scores_at(point)
-    verdict = name(data.classes[int(predict(scores, session.threshold)[0])])
+    verdict = named(data.classes[int(predict(scores, session.threshold)[0])])
     interval = probability_interval(session, data.design_of(point))
 
     def chance(label: str, p: float, *index: int) -> str:
-        text = f"p({name(label)}) **{equals_probability(p)}**"
+        text = f"p({named(label)}) **{equals_probability(p)}**"
         if interval is None:
             return text
         low, high = (equals_probability(float(end[0, *index])) for end in interval)
@@ -91,10 +91,10 @@ def query_answer(session: Session, solved: bool = False) -> str:
         working = f"z = {number(z)} → odds e^z = {odds(z)} → {p}".replace("= >", ">")
     if solved:
         ((column, value),) = point
-        heading = f"That probability is reached at **{name(column)} = {number(value, 4)}**."
+        heading = f"That probability is reached at **{named(column)} = {number(value, 4)}**."
         ending = []
     else:
-        values = [f"{name(c)} = {name(data.table[c].label(value))}" for c, value in point]
+        values = [f"{named(c)} = {named(data.table[c].label(value))}" for c, value in point]
         more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
         heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
         ending = [f"The model predicts **{verdict}**."]
@@ -103,7 +103,7 @@ def query_answer(session: Session, solved: bool = False) -> str:
 
 def _range_notes(session: Session) -> list[str]:
     return [
-        f"This is outside the data, where {name(column)} runs from {number(low, 4)} to "
+        f"This is outside the data, where {named(column)} runs from {number(low, 4)} to "
         f"{number(high, 4)}. The model is guessing that its pattern carries on."
         for column, low, high in query.outside_range(session.data, session.query)[:2]
     ]

@@ -5,7 +5,7 @@ import itertools
 from bot import actions
 from bot.replies.equations import query_answer, step_arithmetic
 from bot.replies.reply import lines
-from bot.wording import count, escape, exact, name
+from bot.wording import count, escape, exact, named
 from engine.catalogue import CATALOGUE
 from engine.edits import usable_terms
 from engine.errors import listed
@@ -94,10 +94,10 @@ def _dataset(after: Session) -> str:
 
 def _terms(action: actions.Features, before: Session, after: Session) -> str:
     data = after.data
-    added = [name(term) for term in data.names if term not in before.data.names]
+    added = [named(term) for term in data.names if term not in before.data.names]
     _, identifiers = usable_terms(action.terms, data.table)
     references = [
-        f"{name(column)} = {name(next(iter(levels)))}" for column, levels in data.levels.items()
+        f"{named(column)} = {named(next(iter(levels)))}" for column, levels in data.levels.items()
     ]
     missing = before.metrics.rows - after.metrics.rows
     notes = []
@@ -116,7 +116,7 @@ def _terms(action: actions.Features, before: Session, after: Session) -> str:
 def _outcome(session: Session) -> str:
     data = session.data
     if not data.is_softmax:
-        return f"Modelling **{name(data.classes[1])}** against {name(data.classes[0])}."
+        return f"Modelling **{named(data.classes[1])}** against {named(data.classes[0])}."
     return (
         f"With {len(data.classes)} classes this is softmax. For one class against the rest, "
         f"use /target positive:{escape(data.outcomes[-1])}"

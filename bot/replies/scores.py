@@ -8,6 +8,9 @@ from engine.session import Session
 
 
 def _changes(before: Metrics | None, after: Metrics) -> str:
+    if before and (before.log_loss, before.errors) == (after.log_loss, after.errors):
+        return f"{_changes(None, after)} (unchanged)"
+
     def figure(label: str, write: Callable[[Metrics], str]) -> str:
         old = f"{write(before)} → " if before else ""
         return f"{label} {old}**{write(after)}**"
@@ -41,7 +44,7 @@ def small_print(session: Session) -> str:
             confusion = metrics.confusion
             text += f"{count(confusion.fp, 'false positive')}, "
             text += f"{count(confusion.fn, 'false negative')} · "
-        return f"{text}always guessing the commonest class gets {percent(metrics.baseline)}"
+        return f"{text}always guessing their commonest class gets {percent(metrics.baseline)}"
 
     settings = [escape(shorten(recipe.source, 40))]
     if data.is_cloud:

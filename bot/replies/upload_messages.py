@@ -33,6 +33,7 @@ def target_menu(table: Table, filename: str, upload: int, page: int) -> Reply:
     size = f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}"
     text = lines(
         f"**{escape(filename)}** has {size}.",
+        *map(escape, table.notes),
         "Which column is the outcome to predict? The likeliest come first.",
         f"-# Page {page + 1} of {pages}" if pages > 1 else "",
         "-# A name too long for the menu can be given as `target` in `/upload`."

@@ -1,16 +1,18 @@
 """The reply to /upload: what was read, what is modelled, and what was left out."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from bot.tables.choosing import Choice, describe
-from bot.wording import count, escape, shorten
+from bot.wording import count, escape, exact, shorten
 from engine.dataset import Dataset
-from engine.errors import listed
+from engine.errors import fold, listed
 from engine.table import Column
 
-MOST_ROWS_NAMED = 6
+COUNT_NAMES = {"count", "counts", "freq", "frequency"}
+MISSING_CODES = {-9999.0, -999.0, -99.0, 999.0, 9999.0}
 
 
 def upload_summary(choice: Choice) -> str:
@@ -70,9 +72,28 @@ def _rows(data: Dataset, in_use: list[Column]) -> list[str]:
     if gaps:
         lines.append(f"Dropped {count(total - used, 'row')}. Missing: {', '.join(gaps)}.")
     lines += [f"{escape(c.name)}: {escape(note)}" for c in in_use for note in c.notes]
-    lines += [escape(note) for note in data.table.notes]
+    lines += [escape(note) for note in (*data.table.notes, *_cautions(data))]
     title = f"all {total:,}" if used == total else f"{used:,} of {total:,}"
     return [f"**Using {title} rows**", *(f"- {line}" for line in lines)]
+
+
+def _cautions(data: Dataset) -> Iterator[str]:
+    """Point out what was read correctly, but is often not what the student meant."""
+    for column in data.table.columns:
+        if column.is_text or not column.filled:
+            continue
+        if fold(column.name) in COUNT_NAMES:
+            yield (
+                f"Each row counts as one case, whatever its {column.name} says. If this is a "
+                "table of totals, write one row for each case and upload it again."
+            )
+        ends = column.distinct[[0, -1]].tolist()
+        for code in MISSING_CODES.intersection(ends) if column.name in data.columns else ():
+            if np.abs(column.distinct[column.distinct != code]).max(initial=0) < abs(code) / 2:
+                yield (
+                    f"{column.name} holds {exact(code)}, which is used as a number. If it stands "
+                    "for a missing value, blank those cells and upload the file again."
+                )
 
 
 def _left_out(choice: Choice) -> list[str]:

@@ -3,17 +3,11 @@
 import math
 from collections import Counter
 
-from bot.wording import exact, shorten
+from bot.wording import brief, exact
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.diagnosis import Cut, LopsidedLevel, far_outliers, simple_causes
 from engine.exact.result import Fit
-
-LONGEST_NAME = 40
-
-
-def brief(name: str) -> str:
-    return shorten(name, LONGEST_NAME)
 
 
 def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:

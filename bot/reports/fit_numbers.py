@@ -14,22 +14,23 @@ def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
-def ratio(log_ratio: float) -> str:
-    """Write an odds ratio, with enough digits to tell 1.002 from 1."""
-    if 1e-6 < abs(log_ratio) < 0.05:
-        return f"{math.exp(log_ratio):.{1 - math.floor(math.log10(abs(log_ratio)))}f}"
-    return odds(log_ratio)
+def _ratios(estimate: Estimate) -> list[str]:
+    """Write an odds ratio and any bounds alike, with enough digits to tell 1.002 from 1."""
+    values = (estimate.coefficient, estimate.low, estimate.high)
+    logs = [value * estimate.step for value in values if value is not None]
+    near = [abs(log) for log in logs if 1e-6 < abs(log) < 0.01]
+    near += [abs(logs[0]) / 10] * (1e-6 < abs(logs[0]) < 0.05)
+    decimals = -math.floor(math.log10(min(near))) if near else 0
+    return [f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else odds(log) for log in logs]
 
 
 def odds_ratio(estimate: Estimate) -> str:
-    return ratio(estimate.coefficient * estimate.step)
+    return _ratios(estimate)[0]
 
 
 def interval(estimate: Estimate) -> str:
     """Write the odds ratio's 95% interval, or nothing if there is none."""
-    if estimate.low is None or estimate.high is None:
-        return ""
-    return f"{ratio(estimate.low * estimate.step)} to {ratio(estimate.high * estimate.step)}"
+    return " to ".join(_ratios(estimate)[1:])
 
 
 def step_size(step: float) -> str:

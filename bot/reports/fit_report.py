@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bot.reports import fit_numbers as numbers
-from bot.reports.fit_notes import brief, fit_notes
-from bot.wording import count, escape, exact
+from bot.reports.fit_notes import fit_notes
+from bot.wording import brief, count, escape, exact
 from engine.dataset import Dataset
 from engine.errors import Refusal, listed
 from engine.exact.contrast import Contrast, headline_contrast
@@ -58,7 +58,7 @@ def report_sentence(session: Session) -> str:
     contrast = headline_contrast(session)
     if contrast is None:
         return "No term varies, so the model gives every row the same probabilities."
-    change, outcome = contrast.change, brief(contrast.change.outcome)
+    change, outcome = contrast.change, _outcome(data, contrast.change.outcome)
     if data.is_softmax:
         outcome += f" rather than {brief(data.classes[0])}"
     details = []
@@ -78,6 +78,12 @@ def report_sentence(session: Session) -> str:
     if change.p_value is not None and change.p_value >= 0.05:
         sentence += "; the interval includes 1, so the data are also consistent with no association"
     return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _outcome(data: Dataset, label: str) -> str:
+    """A file's own label, such as "yes", means nothing without its column."""
+    is_bare = data.recipe.upload is not None and data.table[data.recipe.target].is_text
+    return f"{brief(data.recipe.target)} = {brief(label)}" if is_bare else brief(label)
 
 
 def _difference(data: Dataset, contrast: Contrast) -> str:
@@ -115,7 +121,7 @@ def _subject(data: Dataset) -> str:
     reference = brief(data.classes[0])
     if data.is_softmax:
         return f"on {rows}: each class against the reference class, {reference}."
-    return f"on {rows}: the odds of {brief(data.classes[1])} against {reference}."
+    return f"on {rows}: the odds of {_outcome(data, data.classes[1])} against {reference}."
 
 
 def _term_blocks(data: Dataset, terms: list[Estimate]) -> list[str]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot.tables.cells import quoted
-from bot.wording import count, number, shorten
-from engine.arrays import Mask
+from bot.wording import count, exact, number, shorten
+from engine.arrays import Array, Mask
 from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
 from engine.edits import usable_terms
 from engine.errors import Refusal, listed
@@ -164,9 +164,17 @@ def _numbers_the_rows(column: Column, is_alone: bool) -> bool:
         return False
     counts_up = bool((np.diff(column.values) == 1).all())
     is_long = len(values) >= FEWEST_ROWS_FOR_ID
+    if is_long and _are_serial_numbers(values):
+        return True
     if re.fullmatch(r"col\d+", name):  # with no name to go by, only the first column is suspect
         return name == "col1" and (counts_up or (is_long and float(np.median(values)) >= 10_000))
     return bool(_COUNTER_NAME.fullmatch(name)) or (counts_up and is_long and values[0] in (0, 1))
+
+
+def _are_serial_numbers(values: Array) -> bool:
+    """In any language, IDs have one length and any last digit. Ten digits is a timestamp."""
+    shortest, longest = (len(f"{value:.0f}") for value in values[[0, -1]])
+    return 7 <= shortest == longest <= 9 and int(np.count_nonzero(values % 10)) > len(values) / 2
 
 
 def _words(name: str) -> str:
@@ -175,5 +183,5 @@ def _words(name: str) -> str:
 
 
 def _round(value: float) -> str:
-    short = f"{value + 0.0:g}"
-    return short.replace("-", "−") if len(short) <= 6 and "e" not in short else number(value)
+    is_whole = value % 1 == 0 and abs(value) < 1e12
+    return exact(value) if is_whole or len(exact(value)) <= 6 else number(value)

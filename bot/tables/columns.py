@@ -95,6 +95,14 @@ class _Reading:
         column = self._categories
         if hints.words == "categories" or column.is_identifier or len(column.levels) < 3:
             return column
+        spellings = {level.casefold(): level for level in column.levels[:10]}
+        for word in ("yes", "no", "true", "false", "male", "female"):
+            if word in spellings and word[0] in spellings:
+                return self._ask(
+                    f"{self.name} holds both {quoted(spellings[word[0]])} and "
+                    f"{quoted(spellings[word])}. If they mean the same, write them one way and "
+                    "upload the file again. If not, upload it with words:categories."
+                )
         sample = column.levels[:: len(column.levels) // 200 + 1]
         measures = [match.groups() for match in map(_MEASURE.fullmatch, sample) if match]
         if sum(bool(_DATE_OR_TIME.fullmatch(level)) for level in sample) > 0.8 * len(sample):

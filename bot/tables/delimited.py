@@ -18,12 +18,13 @@ from engine.errors import Refusal
 
 ALIGNED = "  "  # columns lined up with spaces, whose cells may hold single spaces
 SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual inside a cell
+NOT_UNICODE = "If any names look garbled, save the file as “CSV UTF-8” and upload it again."
 SAMPLE_ROWS = 100
 SAMPLE_CHARACTERS = 200_000
 
 
 def read_delimited(content: bytes) -> Grid:
-    text = _decode(content)
+    text, notes = _decode(content)
     sample = text.lstrip()[:SAMPLE_CHARACTERS]
     separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
     rows: list[list[str]] = []
@@ -41,10 +42,10 @@ def read_delimited(content: bytes) -> Grid:
             f'Row {number + 1:,} has a quotation mark (") that is not closed where its cell '
             "ends, or a cell that is far too long. Correct that row and upload the file again."
         ) from None
-    return Grid(cast(list[list[Cell]], rows), numbers, "point" if separator == "," else None)
+    return Grid(cast(list[list[Cell]], rows), numbers, "point" if separator == "," else None, notes)
 
 
-def _decode(content: bytes) -> str:
+def _decode(content: bytes) -> tuple[str, tuple[str, ...]]:
     # A byte-order mark decides, or else the first that fits. Statistics misread short files.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
@@ -53,7 +54,8 @@ def _decode(content: bytes) -> str:
             "The file is not text that I can read. In your spreadsheet, save the table as "
             "“CSV UTF-8” or as .xlsx, and upload that."
         )
-    return text.replace(SEAM, "").removesuffix("\x1a")
+    is_unicode = (decoded.original_encoding or "utf").startswith("utf")
+    return text.replace(SEAM, "").removesuffix("\x1a"), () if is_unicode else (NOT_UNICODE,)
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import msgspec
@@ -56,7 +57,10 @@ def generate(topic: str | None, session: Session, seed: int) -> tuple[Question, 
                     trial = kind(model, random)
                     text = TEXTS[topic].kinds[kind.__name__]
                     preface = _preface(trial, borrowed=model is not session)
-                    return _write(topic, preface, text, trial, random), trial.before
+                    asked = (
+                        replace(trial.before, query=trial.point) if trial.point else trial.before
+                    )
+                    return _write(topic, preface, text, trial, random), asked
     raise ValueError(f"quiz/{topic}.toml: no question suits the model that `otherwise` sets up")
 
 

@@ -9,10 +9,10 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Axis, Chart, ColourBar, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen, Wash
-from bot.views.picture import Picture, plain, quoted, sentences
+from bot.views.picture import Picture, sentences
 from bot.views.scales import category_axis, number_axis, ratio_axis
 from bot.views.stage import boxes, pairs, strokes
-from bot.wording import count, exact, number, odds
+from bot.wording import brief, count, exact, named, number, odds
 from engine.catalogue import PIXELS
 from engine.exact.inference import estimates
 from engine.session import Session
@@ -56,7 +56,7 @@ def coefficients_picture(session: Session) -> Picture:
         keys = [Key("no association", NO_ASSOCIATION)]
     if data.is_softmax:
         shown = sorted({effect.outcome for effect in effects})
-        keys = [Key(plain(data.classes[at]), theme.class_marker(at, 18)) for at in shown] + keys
+        keys = [Key(brief(data.classes[at]), theme.class_marker(at, 18)) for at in shown] + keys
 
     roomy = len(effects) <= MOST_ROOMY_ROWS
     y = category_axis("", [effect.name for effect in effects] or [""], downward=True)
@@ -83,7 +83,7 @@ def _ratios(session: Session) -> list[Effect]:
     for each in estimates(session):
         if each.name != session.data.names[0]:
             step, low, high = each.step, each.low, each.high
-            name = plain(each.name) + f" per {exact(step)}" * (step != 1)
+            name = brief(each.name) + f" per {exact(step)}" * (step != 1)
             interval = None if low is None or high is None else (low * step, high * step)
             outcome = session.data.classes.index(each.outcome)
             effects.append(Effect(outcome, name, each.coefficient * step, interval))
@@ -94,7 +94,7 @@ def _weights(session: Session) -> list[Effect]:
     names = session.data.names[1:]
     by_class = session.weights[1:].reshape(len(names), -1).T.tolist()
     return [
-        Effect(outcome, plain(name), weight)
+        Effect(outcome, brief(name), weight)
         for outcome, weights in enumerate(by_class, start=1)
         for name, weight in zip(names, weights, strict=True)
     ]
@@ -130,9 +130,9 @@ def _forest(effects: list[Effect], x: Axis, write: Callable[[float], str] | None
 def _lesson(session: Session, effects: list[Effect]) -> str:
     data = session.data
     whose = (
-        f"each class against {quoted(data.classes[0])}"
+        f"each class against {named(data.classes[0])}"
         if data.is_softmax
-        else quoted(data.classes[1])
+        else named(data.classes[1])
     )
     if not session.fit:
         return (
@@ -141,7 +141,9 @@ def _lesson(session: Session, effects: list[Effect]) -> str:
         )
     intervals = [effect.interval for effect in effects if effect.interval]
     crossing = sum(low <= 0 <= high for low, high in intervals)
-    lesson = f"Right of 1, a term goes with higher odds of {whose}; left of 1, with lower."
+    lesson = (
+        f"In the plot, a term right of 1 goes with higher odds of {whose}, and left with lower."
+    )
     if not crossing:
         return lesson + " No interval includes 1." * bool(intervals)
     return (

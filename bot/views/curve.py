@@ -5,12 +5,12 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen, Wash
-from bot.views.picture import plain, quoted, sentences
+from bot.views.picture import sentences
 from bot.views.plane import missing_boundary
 from bot.views.rows import column_scale, value_scale
 from bot.views.scales import Categories, Scale, scatter, share_axis
 from bot.views.stage import BOUNDARY, WRONG, Stage, boxes, pairs, same_weights, scores_on, strokes
-from bot.wording import exact
+from bot.wording import brief, exact, named
 from engine.arrays import Array, Indices
 from engine.exact.inference import probability_interval
 from engine.model import logit, sigmoid
@@ -41,7 +41,7 @@ class Outcomes(Along):
     def lay_out(self, title: str, scale: Scale, values: Array) -> None:
         self.use_scale(scale)
         self.points = pairs(scale.spread(values), _heights(values, self.rows.labels))
-        y = share_axis(f"probability of {plain(self.data.classes[1])}", 0.09)
+        y = share_axis(f"probability of {brief(self.data.classes[1])}", 0.09)
         keys = *self.rows.keys(self.data.classes), WRONG, Key("model", theme.CURVE), BOUNDARY
         self.frame = Frame(title, scale.axis, y, keys)
 
@@ -116,7 +116,7 @@ class Curve(Outcomes):
         scale = column_scale(self.data, self.column, session.query)
         self.lay_out(title, scale, self.cells[self.rows.places])
         self.about = (
-            f"The model's {self.frame.y.label} against {plain(self.column)}, "
+            f"The model's {self.frame.y.label} against {brief(self.column)}, "
             "with each row at its outcome, 0 or 1."
         )
 
@@ -181,7 +181,7 @@ class Curve(Outcomes):
         return [*marks, Dots(guides[1:2], MIDPOINT), Label(at, text, (leftward, below))]
 
     def remark(self) -> str:
-        name, write = quoted(self.column), self.scale.write
+        name, write = named(self.column), self.scale.write
         missing = missing_boundary(self.session, self.scores(self.session))
         if not self.is_numeric:
             return missing
@@ -223,7 +223,6 @@ class Scores(Outcomes):
         return self.query_at(self.asked[0])
 
     def remark(self) -> str:
-        return missing_boundary(
-            self.session,
-            self.values if self.session.weights[1:].any() else self.session.weights[:1],
-        )
+        if self.session.weights[1:].any():
+            return missing_boundary(self.session, self.values)
+        return "With zero weights every row has the same score, so the points stand in one line."

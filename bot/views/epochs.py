@@ -6,12 +6,12 @@ from bot.plots import theme
 from bot.plots.chart import Areas, Axis, Chart, Frame, Key, Line, Mark
 from bot.plots.theme import Pen, Wash
 from bot.views.curve import Curve
-from bot.views.picture import Picture, plain, sentences
+from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
 from bot.views.scales import number_axis
 from bot.views.stage import pairs, recorded, spaced
 from bot.views.surface import BEARING
-from bot.wording import loss
+from bot.wording import brief, loss
 from engine.errors import Refusal
 from engine.model import sigmoid
 from engine.session import MOST_WEIGHTS_RECORDED, Session
@@ -57,7 +57,7 @@ def epochs_picture(session: Session) -> Picture:
     return Picture(
         Chart(frame, tuple(marks)),
         f"A 3-D stack of {len(layers)} lines, from epoch 0 to {run.epoch:,}. {story}",
-        sentences(preface, story, "Lines that look alike mean that little is left to learn."),
+        sentences(preface, story, "Where lines look alike, the model hardly moved."),
     )
 
 
@@ -75,7 +75,7 @@ def _curves(run: Session, time: Axis, layers: Layers) -> tuple[Frame, list[Mark]
         sheet = Wash(theme.faded(pen.colour, 0.05))
         marks += [Areas(np.concatenate([curve, feet])[None], sheet), Line(curve, pen)]
     marks += stage.rows.dots(pairs(stage.points[:, 0], run.epoch, stage.rows.labels))
-    height = Axis(f"p({plain(run.data.classes[1])})", 0, 1, ((0, "0"), (0.5, "0.5"), (1, "1")))
+    height = Axis(f"p({brief(run.data.classes[1])})", 0, 1, ((0, "0"), (0.5, "0.5"), (1, "1")))
     backwards = time._replace(low=1.07 * time.high, high=time.low)
     keys = tuple(stage.rows.keys(run.data.classes))
     return Frame("", stage.frame.x, backwards, keys, height=height, bearing=BEARING), marks

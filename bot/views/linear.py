@@ -8,12 +8,12 @@ from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Frame, Key, Line, Mark
 from bot.plots.theme import Pen, Wash
 from bot.views.curve import Curve
-from bot.views.picture import Picture, plain, quoted, sentences
+from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
 from bot.views.rows import rows_of
 from bot.views.scales import number_axis, share_axis
 from bot.views.stage import boxes, pairs
-from bot.wording import percent
+from bot.wording import brief, named, percent
 from engine.arrays import Array
 from engine.model import least_squares, logit, sigmoid
 from engine.session import Session
@@ -46,7 +46,11 @@ def linear_picture(session: Session) -> Picture:
         f"Least squares gets {_right(line)}; the logistic model gets {_right(session)}. "
         f"The line's outputs run from {_output(outputs.min())} to {_output(outputs.max())}"
     )
-    story += ", which no probability can." if outputs.min() < 0 or outputs.max() > 1 else "."
+    story += (
+        ", but a probability cannot leave 0 to 1."
+        if outputs.min() < 0 or outputs.max() > 1
+        else "."
+    )
     prompt = "The logistic model is untrained: run `/train 200` or `/fit`, then look again."
     return Picture(
         Chart(frame, tuple(marks)),
@@ -72,7 +76,7 @@ def _along_one_column(session: Session, line: Session) -> Drawing:
     scores, margins = stage.scores(session), stage.scores(line)
     outputs = margins + session.threshold
     low, high = np.clip([outputs.min(), outputs.max()], (-0.7, 1.15), (-0.15, 1.7))
-    y = number_axis(f"prediction of {plain(session.data.classes[1])}", low, high, 0.02)
+    y = number_axis(f"prediction of {brief(session.data.classes[1])}", low, high, 0.02)
     x, cut = stage.frame.x, logit(session.threshold)
     marks: list[Mark] = [
         Areas(boxes(x.low, np.array([-9, 1]), x.high, np.array([0, 9])), OUT_OF_RANGE),
@@ -88,7 +92,7 @@ def _along_one_column(session: Session, line: Session) -> Drawing:
         keys[1:1] = [Key("logistic boundary", theme.BOUNDARY)]
         keys[3:3] = [Key("line’s boundary", Pen(theme.GREEN, 3.5, (4, 5)))]
         words = (
-            f"On {quoted(stage.column)}, the least-squares boundary is "
+            f"On {named(stage.column)}, the least-squares boundary is "
             f"{_where(stage, stage.crossings(margins, 0))} and the logistic one is "
             f"{_where(stage, stage.crossings(scores, cut))}."
         )

@@ -3,12 +3,12 @@
 from bot.plots import theme
 from bot.plots.chart import Chart, Key, Mark
 from bot.views.curve import Curve, Scores
-from bot.views.picture import Picture, plain, sentences
+from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
 from bot.views.softmax import Curves, Regions, Strips
 from bot.views.stage import QUERY, Stage, recorded, same_weights, spaced
 from bot.views.surface import Surface
-from bot.wording import count, exact, number
+from bot.wording import brief, count, exact, number
 from engine.session import Session
 
 BEFORE = Key("before", theme.BEFORE)
@@ -37,7 +37,7 @@ def model_picture(session: Session, before: Session | None = None) -> Picture:
     keys += [key for key, marks in [(BEFORE, dashed), (TRAIL, trail), (QUERY, query)] if marks]
     marks = *behind, *stage.scene(session, trail + dashed), *stage.highlights(), *query
     asked = ", ".join(
-        f"{plain(name)} = {plain(session.data.table[name].label(value))}"
+        f"{brief(name)} = {brief(session.data.table[name].label(value))}"
         for name, value in session.query[:4]
     )
     alt_text = sentences(
@@ -85,9 +85,9 @@ def _summary(session: Session) -> str:
     errors = f"{metrics.errors:,} of {rows} are misclassified"
     if data.is_softmax:
         return f"There are {len(data.classes)} classes, and {errors}."
-    zero, one = map(plain, data.classes)
+    zero, one = map(brief, data.classes)
     slopes = zip(data.names[1:4], session.coefficients[1:4].tolist(), strict=True)
-    weights = ", ".join(f"{number(weight)} for {plain(name)}" for name, weight in slopes)
+    weights = ", ".join(f"{number(weight)} for {brief(name)}" for name, weight in slopes)
     return (
         f"Blue circles are class “{zero}” and pink triangles class “{one}”. "
         f"The weights {'begin' if len(data.names) > 4 else 'are'} {weights}. "

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from bot.plots.chart import Animation, Chart
-from bot.wording import escape, shorten
+from bot.wording import shorten
 
-LONGEST_ALT_TEXT, LONGEST_NAME = 1024, 40
+LONGEST_ALT_TEXT = 1024
 
 
 @dataclass(frozen=True)
@@ -18,16 +18,6 @@ class Picture:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "alt_text", shorten(self.alt_text, LONGEST_ALT_TEXT))
-
-
-def plain(name: str) -> str:
-    """Make a name from the data fit into a label or alt text."""
-    return shorten(" ".join(name.split()), LONGEST_NAME)
-
-
-def quoted(name: str) -> str:
-    """Make a name from the data fit into a caption."""
-    return escape(plain(name))
 
 
 def sentences(*parts: str) -> str:

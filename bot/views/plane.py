@@ -7,11 +7,11 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Bands, ColourBar, Contour, Dots, Field, Frame, Mark
 from bot.plots.theme import Pen
-from bot.views.picture import plain, quoted, sentences
+from bot.views.picture import sentences
 from bot.views.rows import column_scale
 from bot.views.scales import Scale
 from bot.views.stage import BOUNDARY, WRONG, Stage, pairs, scores_on
-from bot.wording import exact, probability
+from bot.wording import brief, exact, named, probability
 from engine.arrays import Array
 from engine.model import logit, sigmoid
 from engine.session import Session
@@ -33,9 +33,9 @@ class Plane(Stage):
         )
         self.points = np.column_stack([x, y])
         self._grids: dict[int, tuple[Array, Array, dict[str, Array]]] = {}
-        across, up = map(plain, self.columns)
+        across, up = map(brief, self.columns)
         self.about = f"A scatter plot of {up} against {across}, shaded by the model's prediction."
-        shading = f"probability of {plain(data.classes[1])}"
+        shading = f"probability of {brief(data.classes[1])}"
         self.frame = Frame(
             "Decision boundary",
             self.scales[0].axis,
@@ -104,7 +104,7 @@ def missing_boundary(session: Session, scores: Array) -> str:
     cut = logit(session.threshold)
     if scores.min() < cut < scores.max():
         return ""
-    verdict = quoted(session.data.classes[int(scores.min() >= cut)])
+    verdict = named(session.data.classes[int(scores.min() >= cut)])
     if math.isinf(cut):
         reason = "every p is at least 0" if cut < 0 else "p never quite reaches 1"
         return (

@@ -7,11 +7,11 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Wash
-from bot.views.picture import Picture, plain, quoted
+from bot.views.picture import Picture
 from bot.views.scales import category_axis, share_axis
 from bot.views.stage import boxes, pairs
 from bot.views.thresholds import judged_on
-from bot.wording import count, exact, percent, probability
+from bot.wording import brief, count, exact, named, percent, probability
 from engine.session import Session
 
 CELL_NAMES = ("true negatives", "false positives"), ("false negatives", "true positives")
@@ -21,7 +21,7 @@ GROUP = theme.Marker("circle", 18, theme.VIOLET, theme.PAPER, 2)
 def confusion_picture(session: Session) -> Picture:
     metrics, rows = judged_on(session)
     matrix, classes = metrics.matrix, session.data.classes
-    names, size = [plain(name) for name in classes], len(classes)
+    names, size = [brief(name) for name in classes], len(classes)
     shares = matrix / np.maximum(matrix.sum(axis=1, keepdims=True), 1)
     digits = len(f"{matrix.max():,}")
     type_size = int(min(64, 270 / size, 800 / size / digits))
@@ -64,8 +64,8 @@ def confusion_picture(session: Session) -> Picture:
         return right + worst * bool(metrics.errors)
 
     lesson = " Moving the threshold trades one kind of error for the other." * (size == 2)
-    alt_text = f"A table of true against predicted classes. {story(plain)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, story(quoted) + lesson)
+    alt_text = f"A table of true against predicted classes. {story(brief)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, story(named) + lesson)
 
 
 def calibration_picture(session: Session) -> Picture:
@@ -81,8 +81,8 @@ def calibration_picture(session: Session) -> Picture:
         marks.append(Dots(point[None], GROUP._replace(size=round(12 + 26 * share**0.5))))
     frame = Frame(
         f"Calibration: {rows}",
-        share_axis(f"predicted probability of {plain(one)}", 0.05),
-        share_axis(f"share that really is {plain(one)}", 0.05),
+        share_axis(f"predicted probability of {brief(one)}", 0.05),
+        share_axis(f"share that really is {brief(one)}", 0.05),
         (Key("a group: larger has more rows", GROUP), Key("perfect", theme.GUIDE)),
         square=True,
     )
@@ -96,5 +96,5 @@ def calibration_picture(session: Session) -> Picture:
         )
 
     chance = " Small groups stray by chance." * bool(sizes.min() < 30)
-    alt_text = f"Observed shares against predicted probabilities. {story(plain)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, story(quoted) + chance)
+    alt_text = f"Observed shares against predicted probabilities. {story(brief)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, story(named) + chance)

@@ -8,8 +8,8 @@ import numpy as np
 
 from bot.plots import theme
 from bot.plots.chart import Dots, Key, Mark
-from bot.views.picture import plain
 from bot.views.scales import Categories, Scale, category_axis, number_axis, number_scale
+from bot.wording import brief
 from engine.arrays import Array, Indices, Mask
 from engine.dataset import Dataset, Point
 from engine.model import predict
@@ -56,7 +56,7 @@ class Rows:
         return [*self.dots(points, ~wrong), rings, *self.dots(points, wrong)]
 
     def keys(self, classes: tuple[str, ...] = ()) -> list[Key]:
-        keys = [Key(plain(name), theme.class_marker(at, 16)) for at, name in enumerate(classes)]
+        keys = [Key(brief(name), theme.class_marker(at, 16)) for at, name in enumerate(classes)]
         if self.held_out.any():
             keys.append(Key("hollow: test", theme.START._replace(edge=theme.MUTED)))
         return keys
@@ -98,7 +98,7 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
     """Return a scale that holds every row of a column, and the query."""
     if name in data.levels:
         names, levels = zip(*sorted(data.levels[name].items(), key=lambda at: at[1]), strict=True)
-        return Categories(category_axis(plain(name), list(map(plain, names))), np.array(levels))
+        return Categories(category_axis(brief(name), list(map(brief, names))), np.array(levels))
     places = rows_of(data).places
     if data.is_cloud:
         # Both axes alike, and in steps, so that a new seed seldom moves them.
@@ -107,7 +107,7 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
         reach = math.ceil(2 * reach) / 2
         return Scale(number_axis(name, -reach, reach))
     asked = [value for column, value in query if column == name]
-    return value_scale(plain(name), data.table[name].values[places], asked)
+    return value_scale(brief(name), data.table[name].values[places], asked)
 
 
 def value_scale(label: str, values: Array, extra: list[float], least: float = 0) -> Scale:

@@ -6,11 +6,11 @@ from bot.plots import theme
 from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Frame, Key, Line, Mark
 from bot.plots.theme import Pen, Wash
 from bot.views.curve import Along
-from bot.views.picture import plain
 from bot.views.plane import Plane
 from bot.views.rows import column_scale
 from bot.views.scales import category_axis, scatter, share_axis
 from bot.views.stage import WRONG, Stage, boxes, pairs, scores_on
+from bot.wording import brief
 from engine.arrays import Array
 from engine.model import class_probabilities, log_softmax
 from engine.session import Session
@@ -90,7 +90,7 @@ class Curves(Along):
         keys = *self.rows.keys(classes), WRONG
         self.frame = Frame("A curve for each class", self.scale.axis, y, keys)
         self.about = (
-            f"The probability of each of {len(classes)} classes against {plain(self.column)}, "
+            f"The probability of each of {len(classes)} classes against {brief(self.column)}, "
             "above a strip of each class's rows."
         )
 
@@ -132,7 +132,7 @@ class Strips(Stage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        classes = [plain(name) for name in self.data.classes]
+        classes = [brief(name) for name in self.data.classes]
         chance = Key("a blind guess", theme.GUIDE)
         self.frame = Frame(
             "How sure the model is of the truth",

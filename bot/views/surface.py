@@ -7,13 +7,15 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Axis, Bands, Dots, Field, Line, Mark
 from bot.plots.theme import Pen
-from bot.views.picture import plain
+from bot.views.picture import sentences
 from bot.views.plane import SHADE_LEVELS, Plane
 from bot.views.stage import pairs, strokes
+from bot.wording import brief
 from engine.model import sigmoid
 from engine.session import Session
 
 BEARING = 52.0
+GENTLE_RISE = 0.8  # in z, across the plot: such a slope is seen well from any side
 MESH_POINTS, MESH_EVERY = 49, 12
 HOOPS = 0.05, 0.2, 0.35, 0.65, 0.8, 0.95
 RIM, MESH = Pen(theme.VIOLET, 2), Pen(theme.faded(theme.VIOLET, 0.3), 1)
@@ -23,8 +25,8 @@ SHADOW = Pen(theme.YELLOW, 2.5, casing=theme.AMBER)
 class Surface(Plane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        name = plain(self.data.classes[1])
-        across, up = map(plain, self.columns)
+        name = brief(self.data.classes[1])
+        across, up = map(brief, self.columns)
         self.about = (
             f"A 3-D surface whose height is the probability of {name}, "
             f"above a floor with the points by {across} and {up}."
@@ -41,6 +43,8 @@ class Surface(Plane):
         if not self.is_flat(self.session):
             return BEARING
         (origin, along_x), (along_y, _) = self.field(self.session).values.tolist()
+        if math.hypot(along_y - origin, along_x - origin) < GENTLE_RISE:
+            return BEARING
         uphill = math.degrees(math.atan2(along_y - origin, along_x - origin))
         turns = (BEARING + turn for turn in (0, 90, -90, 180))
         return next(turn for turn in turns if math.cos(math.radians(uphill - turn)) > 0)
@@ -65,6 +69,12 @@ class Surface(Plane):
             Line(strokes(np.concatenate(lines[[0, -1]])), RIM),
             *self.boundary(field, threshold, theme.BOUNDARY, height=threshold),
         ]
+
+    def remark(self) -> str:
+        turned = "The view is turned, so that the slope faces you." * (
+            self.frame.bearing != BEARING
+        )
+        return sentences(super().remark(), turned)
 
     def query(self) -> list[Mark]:
         x, y = self.query_point()[0]

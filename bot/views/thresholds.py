@@ -7,10 +7,10 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Line, Mark
 from bot.plots.theme import Wash
-from bot.views.picture import Picture, plain, quoted
+from bot.views.picture import Picture
 from bot.views.scales import share_axis
 from bot.views.stage import pairs
-from bot.wording import exact, percent
+from bot.wording import brief, exact, named, percent
 from engine.arrays import Array
 from engine.metrics import Metrics
 from engine.session import Session
@@ -30,8 +30,8 @@ def roc_picture(session: Session) -> Picture:
     session.data.require_two_classes("The ROC curve")
     metrics, rows = judged_on(session)
     zero, one = session.data.classes
-    x = share_axis(f"false positive rate: {plain(zero)} called {plain(one)}")
-    frame = Frame("ROC curve", x, share_axis(f"true positive rate: {plain(one)} found"))
+    x = share_axis(f"false positive rate: {brief(zero)} called {brief(one)}")
+    frame = Frame("ROC curve", x, share_axis(f"true positive rate: {brief(one)} found"))
     chart = _chart(session, frame, _roc, np.array([(0.0, 0), (1, 1)]))
 
     def story(name: Callable[[str], str]) -> str:
@@ -43,14 +43,14 @@ def roc_picture(session: Session) -> Picture:
         )
 
     lesson = "A new threshold slides the dot along the curve, and leaves the AUC as it is."
-    return Picture(chart, f"The ROC curve. {story(plain)}", f"{story(quoted)} {lesson}")
+    return Picture(chart, f"The ROC curve. {story(brief)}", f"{story(named)} {lesson}")
 
 
 def precision_recall_picture(session: Session) -> Picture:
     session.data.require_two_classes("The precision-recall curve")
     metrics, rows = judged_on(session)
     one, confusion, share = session.data.classes[1], metrics.confusion, metrics.labels.mean()
-    x = share_axis(f"recall: {plain(one)} found")
+    x = share_axis(f"recall: {brief(one)} found")
     frame = Frame("Precision and recall", x, share_axis("precision: flagged rows that are right"))
     chart = _chart(session, frame, _precision_recall, pairs(np.array([0, 1]), share))
 
@@ -66,7 +66,7 @@ def precision_recall_picture(session: Session) -> Picture:
 
     average = f"Average precision is {metrics.average_precision:.3f}; guessing gives {share:.3f}."
     return Picture(
-        chart, f"The precision-recall curve. {story(plain)} {average}", f"{story(quoted)} {average}"
+        chart, f"The precision-recall curve. {story(brief)} {average}", f"{story(named)} {average}"
     )
 
 

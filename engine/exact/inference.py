@@ -54,7 +54,7 @@ def estimates(session: Session) -> list[Estimate]:
     dropped = dict(fit.dropped) if fit else {}
     steps = steps_of(data, dict(fit.per) if fit else {})
     errors = iter(fit.standard_errors if fit else ())
-    by_class = session.coefficients.reshape(len(steps), -1).T.tolist()
+    by_class = session.tidy_coefficients.reshape(len(steps), -1).T.tolist()
     every = [
         Estimate(outcome, name, coefficient, step, next(errors, None))
         for outcome, coefficients in zip(data.classes[1:], by_class, strict=True)

@@ -63,7 +63,7 @@ def test_no_inference_is_shown_for_l2_or_without_convergence():
 def test_the_sentence_for_a_level_compares_it_with_the_reference():
     session = fitted({"g": list("aaaabbbb")}, list("fffpfppp"), references=(("g", "b"),))
     assert report_sentence(session).startswith(
-        "Having g = a rather than b was associated with 0.111 times the odds of p (95% CI"
+        "Having g = a rather than b was associated with 0.111 times the odds of y = p (95% CI"
     )
 
 

@@ -230,7 +230,10 @@ def test_questions_fit_a_message_and_can_be_stored(asked, is_inert):
 
 def test_a_question_says_when_it_is_about_another_model(asked, states):
     for name, question, session in asked:
-        assert (session is states[name]) != question.text.startswith("*This question uses")
+        # The question may have marked its own query point.
+        kept = ("data", "weights", "threshold", "learning_rate", "run")
+        same = all(getattr(session, part) is getattr(states[name], part) for part in kept)
+        assert same != question.text.startswith("*This question uses")
         if name in ("softmax", "digits", "huge upload"):
             assert "its own model" in question.text
         if name == "new" or (name in ("hours", "awkward upload") and question.topic != "xor"):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.teaching.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import count, exact, name, number, percent
+from bot.wording import count, exact, named, number, percent
 from engine.errors import listed
 from engine.model import logit
 from engine.session import Session
@@ -12,11 +12,11 @@ from engine.session import Session
 def _class_counts(session: Session) -> str:
     sizes = np.bincount(session.data.train.labels).tolist()
     pairs = zip(sizes, session.data.classes, strict=True)
-    return listed([f"{size:,} “{name(label)}”" for size, label in pairs], most=4)
+    return listed([f"{size:,} “{named(label)}”" for size, label in pairs], most=4)
 
 
 def _terms(session: Session, first: int = 1) -> str:
-    return listed([name(term) for term in session.data.names[first:]], most=4)
+    return listed([named(term) for term in session.data.names[first:]], most=4)
 
 
 def _first_rows(session: Session) -> str:
@@ -34,32 +34,32 @@ def _z_score(session: Session) -> str:
     centre, spread = data.z_scores.centre[1], data.z_scores.spread[1]
     require(np.ptp(data.train.design[:, 1]) > 0)
     return (
-        f"{name(data.names[1])} has mean {number(centre)} and standard deviation {number(spread)}, "
-        f"so a value of {number(centre + 2 * spread)} has a z-score of 2"
+        f"{named(data.names[1])} has mean {number(centre)} and standard deviation "
+        f"{number(spread)}, so a value of {number(centre + 2 * spread)} has a z-score of 2"
     )
 
 
 def _levels(session: Session) -> tuple[str, list[str]]:
     column, levels = next(iter(session.data.levels.items()))
     require(len(levels) > 1)
-    return name(column), [name(level) for level in list(levels)[:2]]
+    return named(column), [named(level) for level in list(levels)[:2]]
 
 
 def _product(session: Session) -> str:
     products = [feature.name for feature in session.data.features if len(feature.parts) > 1]
     require(products)
-    return name(products[0])
+    return named(products[0])
 
 
 FACTS: dict[str, Fact] = {
-    "dataset": lambda s: name(s.data.recipe.source),
-    "target": lambda s: name(s.data.recipe.target),
+    "dataset": lambda s: named(s.data.recipe.source),
+    "target": lambda s: named(s.data.recipe.target),
     "rows": lambda s: f"{s.metrics.rows:,}",
     "classes": lambda s: str(len(s.data.classes)),
     "class_counts": _class_counts,
-    "negative": lambda s: name(s.data.classes[0]),
-    "class_1": lambda s: name(s.data.classes[1]),
-    "term": lambda s: name(s.data.names[1]),
+    "negative": lambda s: named(s.data.classes[0]),
+    "class_1": lambda s: named(s.data.classes[1]),
+    "term": lambda s: named(s.data.names[1]),
     "terms": _terms,
     "term_count": lambda s: count(len(s.data.features), "term"),
     "term_range": lambda s: " to ".join(
@@ -91,7 +91,7 @@ FACTS: dict[str, Fact] = {
     **only_if(
         two_classes,
         {
-            "positive": lambda s: name(s.data.classes[1]),
+            "positive": lambda s: named(s.data.classes[1]),
             "positives": lambda s: f"{s.data.train.labels.sum():,}",
             "negatives": lambda s: f"{(s.data.train.labels == 0).sum():,}",
             "positive_share": lambda s: percent(s.data.train.labels.mean()),

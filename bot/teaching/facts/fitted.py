@@ -3,7 +3,7 @@
 from bot.reports import fit_numbers
 from bot.reports.fit_report import report_sentence
 from bot.teaching.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import escape, name, number, probability
+from bot.wording import escape, named, number, probability
 from engine.errors import listed
 from engine.exact.inference import Estimate, estimates
 from engine.exact.result import Fit
@@ -35,7 +35,7 @@ def _known(value: float | None) -> float:
 
 
 def _dropped(session: Session) -> str:
-    return listed([name(term) for term, _ in _fit(session).dropped], most=3)
+    return listed([named(term) for term, _ in _fit(session).dropped], most=3)
 
 
 FACTS: dict[str, Fact] = {

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.teaching.facts.fact import Fact, only_if, plain_columns, require, two_classes
-from bot.wording import count, loss, name, number, percent, probability
+from bot.wording import count, loss, named, number, percent, probability
 from engine.arrays import Array
 from engine.metrics import Metrics
 from engine.model import least_squares, sigmoid
@@ -36,7 +36,7 @@ def _commonest_mistake(session: Session) -> str:
     matrix = session.metrics.matrix
     mistakes = matrix - np.diag(matrix.diagonal())
     require(mistakes.any())
-    true, called = (name(session.data.classes[k]) for k in divmod(mistakes.argmax(), len(matrix)))
+    true, called = (named(session.data.classes[k]) for k in divmod(mistakes.argmax(), len(matrix)))
     return (
         f"the commonest mistake, on {count(int(mistakes.max()), 'row')}, is to call “{true}” "
         f"“{called}”: a false negative for “{true}”, and a false positive for “{called}”"

@@ -9,7 +9,7 @@ from bot.wording import (
     equals_probability,
     factor,
     loss,
-    name,
+    named,
     number,
     odds,
     probability,
@@ -53,7 +53,7 @@ def _p(session: Session) -> str:
 def _equation(session: Session) -> str:
     terms = session.data.names[1 : MOST_TERMS_WRITTEN + 1]
     scaled = " (on z-scores)" if session.data.recipe.standardize else ""
-    return f"z = {weighted_sum(session.weights.tolist(), list(map(name, terms)))}{scaled}"
+    return f"z = {weighted_sum(session.weights.tolist(), list(map(named, terms)))}{scaled}"
 
 
 def _working(session: Session) -> str:
@@ -65,9 +65,9 @@ def _working(session: Session) -> str:
 def _query(session: Session) -> str:
     def written(column: str, value: float) -> str:
         data = session.data
-        return name(data.table[column].label(value)) if column in data.levels else number(value)
+        return named(data.table[column].label(value)) if column in data.levels else number(value)
 
-    values = [f"{name(column)} = {written(column, value)}" for column, value in session.query]
+    values = [f"{named(column)} = {written(column, value)}" for column, value in session.query]
     return listed(values, most=MOST_TERMS_WRITTEN)
 
 
@@ -75,7 +75,7 @@ def _shares(session: Session) -> str:
     shares = class_probabilities(_example(session) @ session.weights)[0]
     ranked = np.argsort(-shares)
     classes = session.data.classes
-    return listed([f"{probability(shares[k])} for “{name(classes[k])}”" for k in ranked], most=3)
+    return listed([f"{probability(shares[k])} for “{named(classes[k])}”" for k in ranked], most=3)
 
 
 def _likeliest_odds(session: Session) -> str:
@@ -83,7 +83,7 @@ def _likeliest_odds(session: Session) -> str:
     p = float(shares.max())
     require(p < 0.999)
     return (
-        f"p = {probability(p)} for “{name(session.data.classes[shares.argmax()])}”, which is odds "
+        f"p = {probability(p)} for “{named(session.data.classes[shares.argmax()])}”, which is odds "
         f"of {odds(logit(p))} against all the other classes, and log-odds of {number(logit(p))}"
     )
 
@@ -91,7 +91,7 @@ def _likeliest_odds(session: Session) -> str:
 def _row_loss(session: Session) -> str:
     row, metrics = [example_row(session)], session.metrics
     cost = log_loss(metrics.scores[row], metrics.labels[row])
-    truth = name(session.data.classes[metrics.labels[row][0]])
+    truth = named(session.data.classes[metrics.labels[row][0]])
     return (
         f"{_row_name(session)} is “{truth}”, and the model gives that a probability of "
         f"{probability(math.exp(-cost))}, so the row costs {loss(cost)}"
@@ -123,7 +123,7 @@ def _crossing(session: Session, p: float) -> str:
 
 FACTS: dict[str, Fact] = {
     "example": lambda s: "the query point" if s.query else _row_name(s),
-    "verdict": lambda s: name(s.data.classes[predict(_example(s) @ s.weights, s.threshold)[0]]),
+    "verdict": lambda s: named(s.data.classes[predict(_example(s) @ s.weights, s.threshold)[0]]),
     "shares": _shares,
     "row_loss": _row_loss,
     "w1": lambda s: number(_first(s.weights)),

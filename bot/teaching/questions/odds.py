@@ -14,7 +14,7 @@ from bot.teaching.questions.trial import (
     query_command,
     typed,
 )
-from bot.wording import name, number, odds, probability
+from bot.wording import named, number, odds, probability
 from engine.session import Session
 
 
@@ -36,7 +36,8 @@ def _asked(session: Session, command: str) -> Session:
 def _shown(session: Session, case: Case, measured: float, numbers: dict[str, float]) -> Trial:
     command = query_command(session, case.point)
     answer = matching(measured, numbers)
-    return Trial(session, command, _asked(session, command), answer, _about(case, session), numbers)
+    after, values = _asked(session, command), _about(case, session)
+    return Trial(session, command, after, answer, values, numbers, point=case.point)
 
 
 def from_probability(session: Session, random: Random) -> Trial:
@@ -62,7 +63,15 @@ def multiplied(session: Session, random: Random) -> Trial:
     numbers = {"p": ratio / (1 + ratio), "times": times * p, "odds": ratio, "same": p}
     values = _about(case, session) | {"times": str(times), "new_odds": odds(case.z(after))}
     values["new_p"] = probability(case.p(after))
-    return Trial(session, experiment, after, matching(case.p(after), numbers), values, numbers)
+    return Trial(
+        session,
+        experiment,
+        after,
+        matching(case.p(after), numbers),
+        values,
+        numbers,
+        point=case.point,
+    )
 
 
 def odds_ratio(session: Session, random: Random) -> Trial:
@@ -85,7 +94,7 @@ def odds_ratio(session: Session, random: Random) -> Trial:
     }
     require(sum(abs(error) < 0.02 for error in errors.values()) == 1)
     values = _about(case, session) | {
-        "column": name(column),
+        "column": named(column),
         "unit": "one standard deviation" if session.data.recipe.standardize else "1",
         "weight": number(weight),
         "ratio": odds(weight),

@@ -69,7 +69,7 @@ def one_point(session: Session, random: Random) -> Trial:
     answer = f"{direction(p, case.p(trial.after), 0.01)}_{'stays' if old == new else 'flips'}"
     values = {**trial.values, "case": case.label, "case_p": probability(p)}
     values["side"] = "at or above" if new else "below"
-    return replace(trial, answer=answer, values=values)
+    return replace(trial, answer=answer, values=values, point=case.point)
 
 
 KINDS: tuple[Kind, ...] = (trade_off, false_alarms, log_loss, auc, boundary, one_point)

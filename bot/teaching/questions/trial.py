@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.actions import Predict, Probability, play
 from bot.teaching.facts.fact import require
-from bot.wording import exact, name, number
+from bot.wording import exact, named, number
 from engine.arrays import Array
 from engine.dataset import Point
 from engine.model import sigmoid
@@ -28,6 +28,7 @@ class Trial:
     values: Mapping[str, str] = field(default_factory=dict)  # for the text, besides the facts
     numbers: Mapping[str, float] = field(default_factory=dict)  # each choice's, if it has one
     setup: tuple[str, ...] = ()  # what was run on the given model to get `before`
+    point: Point = ()  # what the question is about, to be marked in its picture
 
 
 Kind = Callable[[Session, Random], Trial]
@@ -86,7 +87,7 @@ def pick_case(session: Session, random: Random, low: float = 0.1, high: float = 
     point = tuple(
         (column, _rounded(session, data.table[column].values[row])) for column in data.columns
     )
-    where = ", ".join(f"{name(column)} = {exact(value)}" for column, value in point)
+    where = ", ".join(f"{named(column)} = {exact(value)}" for column, value in point)
     case = Case(f"the point at {where}", data.design_of(point)[0], point)
     require(low < case.p(session) < high)
     return case

@@ -50,7 +50,7 @@ def double(session: Session, random: Random) -> Trial:
     require(direction(old, new, 0.02) == "up")
     case = pick_case(before, random, 0.55, 0.9)
     values = {"old_p": probability(case.p(before)), "new_p": probability(case.p(after))}
-    return Trial(before, experiment, after, "bolder", values, setup=setup)
+    return Trial(before, experiment, after, "bolder", values, setup=setup, point=case.point)
 
 
 def flip(session: Session, random: Random) -> Trial:
@@ -88,9 +88,8 @@ def one_weight(session: Session, random: Random) -> Trial:
         "old_p": probability(case.p(session)),
         "new_p": probability(case.p(after)),
     }
-    return Trial(
-        session, experiment, after, direction(case.p(session), case.p(after), 0.03), values
-    )
+    answer = direction(case.p(session), case.p(after), 0.03)
+    return Trial(session, experiment, after, answer, values, point=case.point)
 
 
 KINDS: tuple[Kind, ...] = (double, flip, zero, one_weight)
