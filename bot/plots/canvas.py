@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from bot.plots import lettering
 from bot.plots.theme import INK, PAPER, SIZE, Colour, Marker, Pen, Shape, faded
-from engine.arrays import Array
+from engine.arrays import Array, Indices
 
 # Matplotlib's name for each shape, and the factor at which they all look equally large.
 SHAPES: dict[Shape, tuple[str, float]] = {
@@ -73,21 +73,34 @@ class Canvas:
         context = _context(Pen(colour, 0), self.clip, smooth=smooth)
         self.renderer.draw_path(context, path, AS_IT_IS, colour)
 
+    def window(self, box: Box) -> NDArray[np.uint32]:
+        """Return the live pixels inside a box, top row first."""
+        height = len(self.pixels)
+        rows = slice(height - int(box.top), height - int(box.bottom))
+        return self.pixels[rows, int(box.left) : int(box.right)]
+
+    def fill_runs(self, colours: tuple[Colour, ...], lengths: Indices) -> None:
+        """Fill `clip` row by row. `lengths` says how many pixels of each colour a row has."""
+        window = self.window(self.clip)
+        runs = np.tile(_packed(colours), len(lengths))
+        window[:] = np.repeat(runs, lengths.ravel()).reshape(window.shape)
+
     @contextmanager
-    def half_transparent(self) -> Iterator[None]:
-        """Let what is already there show through all that is drawn inside, as one layer.
+    def half_transparent(self, bottom: float, top: float) -> Iterator[None]:
+        """Let what is there show through all that is drawn between two heights, as one layer.
 
         Translucent tiles, each blended by itself, would show their seams and take longer.
         """
-        under, halves = self._scratch
-        under[:] = self.pixels
+        pixels = self.window(Box(0, max(bottom - 2, 0), SIZE, min(top + 2, self.whole.top)))
+        under, halves = self._scratch[:, : len(pixels)]
+        under[:] = pixels
         yield
         # The mean of each byte, rounded up, is (a | b) - (a ^ b) / 2.
-        np.bitwise_xor(under, self.pixels, out=halves)
+        np.bitwise_xor(under, pixels, out=halves)
         halves &= 0xFEFEFEFE
         halves >>= 1
-        self.pixels |= under
-        self.pixels -= halves
+        pixels |= under
+        pixels -= halves
 
     def stamp(self, points: Array, marker: Marker) -> None:
         context = _context(Pen(marker.edge, marker.edge_width), self.clip, crisp=None)
@@ -131,6 +144,11 @@ def _context(
     context.set_snap(crisp)
     context.set_clip_rectangle(Bbox.from_extents(*clip))
     return context
+
+
+@lru_cache(maxsize=16)
+def _packed(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
+    return np.rint(np.multiply(colours, 255)).astype(np.uint8).view(np.uint32).ravel()
 
 
 @lru_cache(maxsize=256)

@@ -99,6 +99,14 @@ class Bands(NamedTuple):
     lifted: bool = False
 
 
+class Stripes(NamedTuple):
+    """Bands of a plane that fills a flat frame. Its levels must span all of its values."""
+
+    corners: Array  # the plane's values: ((bottom left, bottom right), (top left, top right))
+    levels: Array
+    colours: tuple[Colour, ...]
+
+
 class Contour(NamedTuple):
     """The line along which a field equals `level`."""
 
@@ -108,7 +116,7 @@ class Contour(NamedTuple):
     height: float = 0.0
 
 
-Mark = Line | Dots | Areas | Label | Bands | Contour
+Mark = Line | Dots | Areas | Label | Bands | Stripes | Contour
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Draws each kind of mark, the same way in a flat frame and in a 3-D one."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import cast
 
 import numpy as np
@@ -8,7 +9,7 @@ from matplotlib.path import Path
 
 from bot.plots import lettering
 from bot.plots.canvas import Canvas
-from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Label, Line, Mark
+from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Label, Line, Mark, Stripes
 from bot.plots.frames import Layout
 from engine.arrays import Array
 from engine.model import sigmoid
@@ -25,9 +26,8 @@ def draw_mark(canvas: Canvas, layout: Layout, mark: Mark) -> None:
             canvas.fill(path, wash.colour, smooth=corners.shape[1] > 4)
         case Label():
             _draw_label(canvas, layout, mark)
-        case Bands(lifted=True):
-            with canvas.half_transparent():
-                _draw_bands(canvas, layout, mark)
+        case Stripes():
+            _draw_stripes(canvas, mark)
         case Bands():
             _draw_bands(canvas, layout, mark)
         case Contour(field, level, pen, height):
@@ -56,12 +56,28 @@ def _draw_bands(canvas: Canvas, layout: Layout, bands: Bands) -> None:
         return
     corners = np.concatenate([points for points, _, _ in found])
     pixels = layout.place(corners)
+    layer: AbstractContextManager[None] = nullcontext()
     if bands.lifted:
         pixels += np.outer(sigmoid(_values_at(bands.field, corners)), layout.matrix[2])
-    start = 0
-    for points, codes, colour in found:
-        canvas.fill(Path(pixels[start : start + len(points)], codes), colour, smooth=False)
-        start += len(points)
+        layer = canvas.half_transparent(pixels[:, 1].min(), pixels[:, 1].max())
+    with layer:
+        start = 0
+        for points, codes, colour in found:
+            canvas.fill(Path(pixels[start : start + len(points)], codes), colour, smooth=False)
+            start += len(points)
+
+
+def _draw_stripes(canvas: Canvas, stripes: Stripes) -> None:
+    """Work out where each row of pixels crosses each level. Polygons would take thrice as long."""
+    height, width = canvas.window(canvas.clip).shape
+    (bottom_left, bottom_right), (top_left, _) = stripes.corners.tolist()
+    starts = top_left + (bottom_left - top_left) * (np.arange(height) + 0.5) / height
+    per_pixel = (bottom_right - bottom_left) / width or 1e-300
+    order = 1 if per_pixel > 0 else -1
+    with np.errstate(over="ignore"):
+        crossings = (stripes.levels[::order] - starts[:, None]) / per_pixel
+    edges = np.rint(crossings.clip(0, width)).astype(np.intp)
+    canvas.fill_runs(stripes.colours[::order], np.diff(edges))
 
 
 def _tracer(field: Field) -> SerialContourGenerator:

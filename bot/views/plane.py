@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Bands, ColourBar, Contour, Dots, Field, Frame, Mark
+from bot.plots.chart import Bands, ColourBar, Contour, Dots, Field, Frame, Mark, Stripes
 from bot.plots.theme import Pen
 from bot.views.picture import sentences
 from bot.views.rows import column_scale
@@ -33,6 +33,7 @@ class Plane(Stage):
         )
         self.points = np.column_stack([x, y])
         self._grids: dict[int, tuple[Array, Array, dict[str, Array]]] = {}
+        self._fields: dict[Session, Field] = {}
         across, up = map(brief, self.columns)
         self.about = f"A scatter plot of {up} against {across}, shaded by the model's prediction."
         shading = f"probability of {brief(data.classes[1])}"
@@ -64,7 +65,9 @@ class Plane(Stage):
         return Field(xs, ys, scores.reshape(len(ys), len(xs), *scores.shape[1:]))
 
     def field(self, session: Session) -> Field:
-        return self.scores(session, 2 if self.is_flat(session) else FINE_GRID)
+        if session not in self._fields:
+            self._fields[session] = self.scores(session, 2 if self.is_flat(session) else FINE_GRID)
+        return self._fields[session]
 
     def boundary(self, field: Field, threshold: float, pen: Pen, height: float = 0) -> list[Mark]:
         cut = logit(threshold)
@@ -75,9 +78,9 @@ class Plane(Stage):
         return self.boundary(self.field(session), session.threshold, pen)
 
     def scene(self, session: Session, others: list[Mark]) -> list[Mark]:
-        field = self.field(session)
+        field, shading = self.field(session), (SHADE_LEVELS, theme.SHADES)
         return [
-            Bands(field, SHADE_LEVELS, theme.SHADES),
+            Stripes(field.values, *shading) if self.is_flat(session) else Bands(field, *shading),
             *others,
             *self.judged(session),
             *self.boundary(field, session.threshold, theme.BOUNDARY),

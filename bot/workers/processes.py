@@ -14,6 +14,8 @@ log = logging.getLogger(__name__)
 
 START_LIMIT_S = 120  # matplotlib builds its font cache on a machine's first start
 BUFFER_BYTES = 1 << 20
+# glibc would hand each picture's buffers back to the system, and fault them in for the next.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 << 20), "MALLOC_TRIM_THRESHOLD_": str(16 << 20)}
 
 
 class ProcessPool:
@@ -64,7 +66,7 @@ class ProcessPool:
             await self._kill(worker)
 
     async def _spawn(self) -> Process:
-        environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"}
+        environment = {k: v for k, v in os.environ.items() if k != "DISCORD_TOKEN"} | KEEP_MEMORY
         try:
             worker = await asyncio.create_subprocess_exec(
                 *self._command, stdin=PIPE, stdout=PIPE, env=environment, limit=BUFFER_BYTES

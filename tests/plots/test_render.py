@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from bot.plots import lettering, theme
-from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key
+from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
 from bot.plots.render import draw, render, warm_up
 
 AXIS = Axis("x", -2, 2, ((-1, "−1"), (1, "1")))
@@ -56,6 +56,20 @@ def test_a_picture_leaves_nothing_behind_for_the_next():
     render(shaded(-1))
     render(Chart(FRAME._replace(pixels_tall=1200), ()))
     assert render(shaded(1)) == first
+
+
+@pytest.mark.parametrize(
+    "slopes", [(1, 2), (-3, 0.5), (0, 1), (2, 0), (0, 0), (-1e-9, -4), (1e9, 1)]
+)
+def test_stripes_look_like_the_bands_of_the_same_plane(slopes):
+    ends, levels = np.array([-2.0, 2.0]), np.array([-1e300, *np.linspace(-4, 4, 20), 1e300])
+    values = np.add.outer(slopes[1] * ends, slopes[0] * ends)
+    marks = (
+        Stripes(values, levels, theme.SHADES),
+        Bands(Field(ends, ends, values), levels, theme.SHADES),
+    )
+    quick, general = (true_colours(Chart(FRAME, (mark,))) for mark in marks)
+    assert (quick == general).all(axis=2).mean() > 0.94
 
 
 def test_a_contour_passes_through_the_points_at_its_level():
