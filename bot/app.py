@@ -24,11 +24,10 @@ from bot.commands.uploads import Uploads
 from bot.config import Settings
 from bot.store.database import open_database
 from bot.store.store import Store
+from bot.warm_up import first_pictures, load_built_in_data
 from bot.workers.processes import ProcessPool
 from bot.workers.studio import Studio
-from engine import catalogue
 from engine.errors import Refusal
-from engine.recipe import Recipe
 
 TOPICS = (Lessons, Quizzes, Playground, Data, Uploads, Analysis, Sharing, ClassModes, Guide)
 READING_LIMIT_S = 30
@@ -77,7 +76,9 @@ class LogitBot(commands.Bot):
         self._reader = ProcessPool("bot.tables.reader", "read_packed", 1, READING_LIMIT_S, 5)
         self._resources.push_async_callback(self._reader.close)
         self._resources.push_async_callback(self._studio.close)
-        await asyncio.gather(self._studio.start(), asyncio.to_thread(_load_built_in_data))
+        await asyncio.gather(
+            self._studio.start(first_pictures()), asyncio.to_thread(load_built_in_data)
+        )
 
     async def setup_hook(self) -> None:
         services = Services(self.store, Models(self.store), self._reader)
@@ -133,8 +134,3 @@ class LogitBot(commands.Bot):
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.store.erasure.delete_channel(event.thread_id)
-
-
-def _load_built_in_data() -> None:
-    for name in catalogue.CATALOGUE:
-        catalogue.load(catalogue.starting_recipe(name, Recipe.noise, Recipe.seed))

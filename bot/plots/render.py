@@ -2,16 +2,14 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from bot.plots import encoding, theme
 from bot.plots.canvas import Canvas
-from bot.plots.chart import Animation, Axis, Chart, Dots, Frame, Key, Label
+from bot.plots.chart import Animation, Chart, Frame
 from bot.plots.encoding import Pixels
 from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
 from bot.plots.marks import draw_mark
 
-FRAMES_KEPT = 8  # each takes 2.6 MB
+FRAMES_KEPT = 12  # each takes 2.6 MB
 LARGEST_GIF = 1_500_000
 
 
@@ -24,15 +22,6 @@ def render(chart: Chart | Animation) -> bytes:
         if len(film) < LARGEST_GIF:
             break
     return film
-
-
-def warm_up() -> None:
-    """Load the fonts and the encoders, so that the first picture is as quick as the rest."""
-    axis = Axis("x", -2, 2, tuple((at, f"{at}".replace("-", "−")) for at in range(-2, 3)))
-    flat = Frame("Ready", axis, axis._replace(label="y"), (Key("boundary", theme.BOUNDARY),))
-    marks = Dots(np.zeros((1, 2)), theme.NOW), Label((0, 0), "epoch 0123456789")
-    render(Chart(flat, marks))
-    render(Animation((Chart(flat._replace(height=axis, bearing=45), marks),)))
 
 
 def draw(chart: Chart) -> Pixels:

@@ -34,8 +34,6 @@ def _serve(module_name: str, function_name: str, requests: BinaryIO, answers: Bi
         answers.flush()
 
     module = importlib.import_module(module_name)
-    if hasattr(module, "warm_up"):
-        module.warm_up()
     answer(b"")
     while header := requests.read(LENGTH.size):
         arguments = pickle.loads(requests.read(*LENGTH.unpack(header)))

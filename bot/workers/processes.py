@@ -7,6 +7,7 @@ import os
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
+from collections.abc import Sequence
 
 from bot.workers.child import LENGTH, WorkerError, frame
 
@@ -35,9 +36,16 @@ class ProcessPool:
         self._idle: list[Process] = []
         self._alive: set[Process] = set()
 
-    async def start(self) -> None:
-        """Start every worker now, instead of when it is first needed."""
-        self._idle += await asyncio.gather(*(self._spawn() for _ in range(self._size)))
+    async def start(self, rehearsals: Sequence[object]) -> None:
+        """Start every worker now, and call it with each rehearsal, so that its caches are warm."""
+
+        async def prepare() -> None:
+            worker = await self._spawn()
+            for argument in rehearsals:
+                await self._exchange(worker, frame((argument,)), START_LIMIT_S)
+            self._idle.append(worker)
+
+        await asyncio.gather(*(prepare() for _ in range(self._size)))
 
     async def call(self, *arguments: object) -> bytes:
         request = frame(arguments)

@@ -1,6 +1,7 @@
 """Turns charts into image bytes, fairly between channels."""
 
 import asyncio
+from collections.abc import Sequence
 from weakref import WeakValueDictionary
 
 from bot.plots.chart import Animation, Chart
@@ -19,8 +20,11 @@ class Studio:
         self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Semaphore]
         self._turns = WeakValueDictionary()
 
-    async def start(self) -> None:
-        await asyncio.gather(self._stills.start(), self._films.start())
+    async def start(self, rehearsals: Sequence[Chart | Animation]) -> None:
+        await asyncio.gather(
+            self._stills.start([chart for chart in rehearsals if isinstance(chart, Chart)]),
+            self._films.start([film for film in rehearsals if isinstance(film, Animation)]),
+        )
 
     async def close(self) -> None:
         await asyncio.gather(self._stills.close(), self._films.close())

@@ -6,7 +6,7 @@ from PIL import Image
 
 from bot.plots import lettering, theme
 from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
-from bot.plots.render import draw, render, warm_up
+from bot.plots.render import draw, render
 
 AXIS = Axis("x", -2, 2, ((-1, "−1"), (1, "1")))
 FRAME = Frame("Title", AXIS, AXIS, (Key("boundary", theme.BOUNDARY),))
@@ -30,7 +30,6 @@ def assert_faithful(image, chart):
 
 
 def test_a_png_keeps_every_shade_and_its_smooth_edges():
-    warm_up()
     image = Image.open(io.BytesIO(render(shaded(1))))
     assert_faithful(image, shaded(1))
     assert len(image.getcolors()) > 100
