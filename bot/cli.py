@@ -54,11 +54,7 @@ def _start(arguments: argparse.Namespace) -> None:
         case "run":
             from bot.service import serve
 
-            if sys.platform == "win32":
-                from asyncio import run
-            else:
-                from uvloop import run
-            run(serve(Settings.load()))
+            asyncio.run(serve(Settings.load()))
         case "demo":
             from bot.local.demo import demo
 

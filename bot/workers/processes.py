@@ -94,8 +94,7 @@ class ProcessPool:
         assert worker.stdin and worker.stdout
         try:
             async with asyncio.timeout(limit_s):
-                if not worker.stdin.is_closing():  # a dead worker shows as the end of its output
-                    worker.stdin.write(request)
+                worker.stdin.write(request)
                 (length,) = LENGTH.unpack(await worker.stdout.readexactly(LENGTH.size))
                 answer: bytes | Exception = pickle.loads(await worker.stdout.readexactly(length))
                 return answer
