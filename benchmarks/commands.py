@@ -56,18 +56,18 @@ class Stopwatch:
         return await self.time(f"“{label}”", (who or self.teacher).press(on, label), pictured)
 
 
-async def load(watch: Stopwatch, data: str | int, holdout: float) -> None:
+async def load(watch: Stopwatch, data: str | int) -> None:
     teacher = watch.teacher
     if isinstance(data, str):
-        await watch.command(f"/dataset {data.replace('clouds', 'overlap')} holdout:{holdout}")
+        await watch.command(f"/dataset {data.replace('clouds', 'overlap')} holdout:0.2")
         return
     await teacher("/forget true")  # keeps the uploads within the quota
     file = fresh_file(data)
     menu = await watch.time("/upload, no target", teacher("/upload", file=file), pictured=False)
-    await watch.time("target menu", teacher.choose(menu, "bought"))
+    await watch.button(await watch.time("target menu", teacher.choose(menu, "bought")), "Fit")
     asked = await watch.time("/upload", teacher("/upload target:bought share:true", file=file))
     await watch.button(asked, "Share with the class")
-    await watch.command(f"/dataset current holdout:{holdout}")
+    await watch.command("/dataset current holdout:0.2")
 
 
 async def model_commands(watch: Stopwatch, data: str | int, turn: int) -> None:
@@ -130,7 +130,7 @@ async def teaching(watch: Stopwatch) -> None:
 async def column(server: Server, data: str | int) -> dict[str, list[float]]:
     watch = Stopwatch(server.teacher())
     for turn in range(ROUNDS):
-        await load(watch, data, holdout=0.2)
+        await load(watch, data)
         await model_commands(watch, data, turn)
         await buttons(watch)
         await teaching(watch)

@@ -1,10 +1,12 @@
 """A class all at once, a large file beside a lesson, and a term's worth of commands in a row."""
 
 import asyncio
+import io
 import random
 from statistics import median
 
 import psutil
+import xlsxwriter
 
 from benchmarks.commands import fresh_file
 from benchmarks.harness import header, milliseconds, row, running
@@ -13,7 +15,7 @@ from tests.support.server import Server
 
 CLASS_SIZE = 300
 SOAK_COMMANDS = 10_000
-TEN_MEGABYTE_ROWS = 450_000
+CSV_ROWS, WORKBOOK_ROWS = 450_000, 440_000  # about 10 MB each
 
 
 async def bursts(server: Server) -> None:
@@ -31,8 +33,28 @@ async def bursts(server: Server) -> None:
         row(f"{channels} channel(s)", f"{slowest:.2f}", f"{last:.2f}", f"{bystander:.2f}")
 
 
-async def large_file(server: Server) -> None:
-    student, bystander, file = server.teacher(), server.teacher(), fresh_file(TEN_MEGABYTE_ROWS)
+def as_workbook(rows: int) -> tuple[str, bytes]:
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"strings_to_numbers": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, line in enumerate(fresh_file(rows)[1].decode().splitlines()):
+            sheet.write_row(number, 0, line.split(","))
+    return "customers.xlsx", file.getvalue()
+
+
+async def large_files(server: Server) -> None:
+    print()
+    header(
+        "Upload, then /fit", "Both answered (s)", "Another channel meanwhile (ms, median / worst)"
+    )
+    for file in (fresh_file(CSV_ROWS), as_workbook(WORKBOOK_ROWS)):
+        await large_file(server, file)
+        await server.restart()  # so that the next file also waits for the reader to start
+    print()
+
+
+async def large_file(server: Server, file: tuple[str, bytes]) -> None:
+    student, bystander = server.teacher(), server.teacher()
 
     async def upload_and_fit() -> None:
         assert (await student("/upload target:bought", file=file)).image
@@ -43,11 +65,8 @@ async def large_file(server: Server) -> None:
     while not work.done():
         waits.append(await milliseconds(bystander("/train 1")))
         await asyncio.sleep(0.05)
-    print(
-        f"\nA CSV of {len(file[1]) / 1e6:.1f} MB is uploaded, fitted and answered in "
-        f"{work.result() / 1000:.1f} s. Meanwhile another channel's replies take "
-        f"{median(waits):.0f} ms (median) and {max(waits):.0f} ms at worst.\n"
-    )
+    name = f"{file[0].split('.')[-1]}, {len(file[1]) / 1e6:.1f} MB"
+    row(name, f"{work.result() / 1000:.1f}", f"{median(waits):.0f} / {max(waits):.0f}")
 
 
 def any_command() -> str:
@@ -79,7 +98,7 @@ async def soak(server: Server) -> None:
 
 
 async def main() -> None:
-    for part in (bursts, large_file, soak):
+    for part in (bursts, large_files, soak):
         async with running() as server:
             await part(server)
 

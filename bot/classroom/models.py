@@ -77,6 +77,7 @@ class Models:
             after = replace(_successor(before, member, str(action), session), staff_undo=staff_undo)
             wording = asyncio.ensure_future(word(Change(room, before, after)))
             try:
+                await asyncio.sleep(0)  # let it go first, since a picture takes longer than a sync
                 await self._commit(member, room, before, after)
             except BaseException:
                 wording.cancel()
