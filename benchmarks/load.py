@@ -44,9 +44,7 @@ def as_workbook(rows: int) -> tuple[str, bytes]:
 
 async def large_files(server: Server) -> None:
     print()
-    header(
-        "Upload, then /fit", "Both answered (s)", "Another channel meanwhile (ms, median / worst)"
-    )
+    header("Upload, then /fit", "Both answered (s)", "Bystander (ms, median / worst)")
     for file in (fresh_file(CSV_ROWS), as_workbook(WORKBOOK_ROWS)):
         await large_file(server, file)
         await server.restart()  # so that the next file also waits for the reader to start
