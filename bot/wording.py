@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 MINUS = "−"
-LONGEST_NAME, NAME_ENDING = 40, 14
+LONGEST_NAME = 40
 # Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
 _MARKDOWN = re.compile(r"[\\*_~|`<\[]|(?<=:)/(?=/)|^[->#]|:(?=\w+:)")
 
@@ -16,12 +16,14 @@ def escape(text: str) -> str:
     return text.replace("@", "@\u200b")
 
 
-def brief(text: str) -> str:
+def brief(text: str, most: int = LONGEST_NAME) -> str:
     """Fit a name from the data on one short line. Its end stays, since a term's level is there."""
     text = " ".join(text.split())
-    if len(text) <= LONGEST_NAME:
+    if len(text) <= most:
         return text
-    return shorten(text, LONGEST_NAME - NAME_ENDING) + text[-NAME_ENDING:]
+    level = re.search(r"\[[^\[]*\]$", text)
+    ending = level[0] if level and len(level[0]) < most - 6 else text[-most // 3 :]
+    return shorten(text, most - len(ending)) + ending
 
 
 def named(text: str) -> str:

@@ -60,7 +60,7 @@ def report_sentence(session: Session) -> str:
         return "No term varies, so the model gives every row the same probabilities."
     change, outcome = contrast.change, _outcome(data, contrast.change.outcome)
     if data.is_softmax:
-        outcome += f" rather than {brief(data.classes[0])}"
+        outcome += f" rather than {_whole(data.classes[0])}"
     details = []
     if change.p_value is not None:
         details.append(f"95% CI {numbers.interval(change)}, {numbers.p_value(change.p_value)}")
@@ -70,8 +70,8 @@ def report_sentence(session: Session) -> str:
         f"{_difference(data, contrast)} was associated with {numbers.odds_ratio(change)} times "
         f"the odds of {outcome}{_in_brackets(details)}"
     )
-    held = [f"{brief(c)} = {_value(data, c, value)}" for c, value in contrast.held.items()]
-    others = [brief(name) for name in contrast.adjusted_for]
+    held = [f"{_whole(c)} = {_value(data, c, value)}" for c, value in contrast.held.items()]
+    others = [_whole(name) for name in contrast.adjusted_for]
     openings = [f"at {listed(held, 4)}"] * bool(held)
     openings += [f"adjusting for {listed(others, 4)}"] * bool(others)
     sentence = ", ".join([*openings, claim])
@@ -83,11 +83,11 @@ def report_sentence(session: Session) -> str:
 def _outcome(data: Dataset, label: str) -> str:
     """A file's own label, such as "yes", means nothing without its column."""
     is_bare = data.recipe.upload is not None and data.table[data.recipe.target].is_text
-    return f"{brief(data.recipe.target)} = {brief(label)}" if is_bare else brief(label)
+    return f"{_whole(data.recipe.target)} = {_whole(label)}" if is_bare else _whole(label)
 
 
 def _difference(data: Dataset, contrast: Contrast) -> str:
-    column = brief(contrast.column)
+    column = _whole(contrast.column)
     start, end = (_value(data, contrast.column, v) for v in (contrast.start, contrast.end))
     if contrast.column in data.levels:
         return f"having {column} = {end} rather than {start}"
@@ -97,7 +97,12 @@ def _difference(data: Dataset, contrast: Contrast) -> str:
 
 
 def _value(data: Dataset, column: str, value: float) -> str:
-    return brief(data.table[column].label(value)) if column in data.levels else exact(value)
+    return _whole(data.table[column].label(value)) if column in data.levels else exact(value)
+
+
+def _whole(name: str) -> str:
+    """A sentence for a report must not abbreviate, unless a name is absurdly long."""
+    return brief(name, 100)
 
 
 def _in_brackets(details: list[str]) -> str:

@@ -19,6 +19,7 @@ from engine.session import Session
 
 MOST_ROWS, MOST_ROOMY_ROWS, ROW_PIXELS, FRAME_PIXELS = 60, 7, 27, 190
 INTERVAL, NO_ASSOCIATION = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
+NAME_ROOM = 26  # characters, beside a row's numbers
 
 
 class Effect(NamedTuple):
@@ -83,7 +84,7 @@ def _ratios(session: Session) -> list[Effect]:
     for each in estimates(session):
         if each.name != session.data.names[0]:
             step, low, high = each.step, each.low, each.high
-            name = brief(each.name) + f" per {exact(step)}" * (step != 1)
+            name = brief(each.name, NAME_ROOM) + f" per {exact(step)}" * (step != 1)
             interval = None if low is None or high is None else (low * step, high * step)
             outcome = session.data.classes.index(each.outcome)
             effects.append(Effect(outcome, name, each.coefficient * step, interval))
@@ -94,7 +95,7 @@ def _weights(session: Session) -> list[Effect]:
     names = session.data.names[1:]
     by_class = session.weights[1:].reshape(len(names), -1).T.tolist()
     return [
-        Effect(outcome, brief(name), weight)
+        Effect(outcome, brief(name, NAME_ROOM), weight)
         for outcome, weights in enumerate(by_class, start=1)
         for name, weight in zip(names, weights, strict=True)
     ]
