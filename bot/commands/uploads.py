@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Literal
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -22,7 +21,7 @@ from bot.store.keys import Kind
 from bot.store.seats import Seat
 from bot.store.uploads import DraftOptions
 from bot.tables.choosing import Choice
-from bot.tables.hints import Hints
+from bot.tables.hints import DecimalMark, Hints, Words
 from bot.tables.limits import check_file_size
 from bot.tables.packing import unpack
 from bot.wording import escape
@@ -57,8 +56,8 @@ class Uploads(Topic, name="Your own data"):
         features: str | None = None,
         positive: str | None = None,
         share: bool = False,
-        decimal: Literal["point", "comma"] | None = None,
-        words: Literal["missing", "categories"] | None = None,
+        decimal: DecimalMark | None = None,
+        words: Words | None = None,
         sheet: str | None = None,
         header: bool | None = None,
     ) -> None:

@@ -77,6 +77,7 @@ async def test_a_reply_says_who_changed_what(teacher):
         ("/class lecture", {}, "Only staff"),
         ("/help zigmoid", {}, "sigmoid"),
         ("/lesson tuor", {}, "“tour”"),
+        ("/upload decimal:dot", {"file": ("a.csv", b"a,b")}, "point or comma"),
     ],
 )
 async def test_bad_input_is_refused_in_private(student, line, values, hint):
