@@ -1,0 +1,41 @@
+import contextlib
+import sqlite3
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bot.store.database import open_database
+from bot.store.keys import EVERYONE, Kind, Member
+from bot.store.store import Store
+
+STUDENT = Member(2, "student", 100, 20, None, 10, False, frozenset())
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "old.db")) as connection:
+        connection.executescript(Path(__file__).with_name("format_1.sql").read_text("utf-8"))
+    return tmp_path / "old.db"
+
+
+async def test_a_database_in_format_1_opens_whole(format_1):
+    async with open_database(format_1) as database:
+        store = Store(database)
+        shared = await store.revisions.latest(STUDENT.room(Kind.CLASS))
+        assert shared.session.coefficients == pytest.approx([-4.0777134, 1.5046454])
+        assert shared.session.fit.per == (("hours", 0.5),)
+        assert (
+            await store.revisions.below(STUDENT.room(Kind.CLASS), shared.depth)
+        ).session.epoch == 3
+
+        own = (await store.revisions.latest(STUDENT.room(Kind.OWN))).session
+        assert (own.data.names[1], own.metrics.rows) == ("tutor[yes]", 11)
+        assert np.exp(own.coefficients[1]) == pytest.approx(3)
+
+        poll = await store.questions.find(STUDENT, EVERYONE, 1)
+        assert (poll.question.answer, await store.questions.tallies(poll)) == (1, [{1: 1}])
+        challenge = await store.challenges.running(STUDENT.channel)
+        (entry,) = await store.challenges.entries(STUDENT.channel, challenge.id)
+        assert entry.weights.tolist() == [0, 1]
+        assert (await store.seats.find(STUDENT)).room.kind is Kind.CHALLENGE
