@@ -13,8 +13,8 @@ ANIMATION_LIMIT_S = 30
 
 class Studio:
     def __init__(self, workers: int) -> None:
-        # Drawing yields the processor to the bot itself, which has 3 s to acknowledge a command.
-        self._stills = ProcessPool("bot.plots.render", "render", workers, STILL_LIMIT_S, niceness=5)
+        self._stills = ProcessPool("bot.plots.render", "render", workers, STILL_LIMIT_S)
+        # Animations yield the processor to everything else.
         self._films = ProcessPool("bot.plots.render", "render", 1, ANIMATION_LIMIT_S, niceness=15)
         self._share = workers + 1
         self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Semaphore]
