@@ -58,6 +58,16 @@ class Dataset:
         return columns_of(self.recipe.terms)
 
     @property
+    def splits(self) -> list[Split]:
+        """The training rows, then any test rows."""
+        return [self.train, self.test] if self.test else [self.train]
+
+    @property
+    def rows(self) -> int:
+        """How many rows are in use, for training or testing."""
+        return sum(len(split.rows) for split in self.splits)
+
+    @property
     def is_cloud(self) -> bool:
         return self.recipe.upload is None and self.recipe.source in CENTRES
 

@@ -35,10 +35,9 @@ def data_columns(data: Dataset) -> list[Column]:
 def data_csv(session: Session) -> tuple[bytes, list[bytes]]:
     """Return the header, and the rows in pieces: training and test rows in the table's order."""
     data = session.data
-    splits = [data.train, *([data.test] if data.test else [])]
-    rows = np.concatenate([split.rows for split in splits])
+    rows = np.concatenate([split.rows for split in data.splits])
     order = np.argsort(rows, kind="stable")
-    scores = np.concatenate([split.design @ session.weights for split in splits])[order]
+    scores = np.concatenate([split.design @ session.weights for split in data.splits])[order]
     columns = [Column(c.name, c.values[rows[order]], c.levels) for c in data_columns(data)]
     held_out = (order >= len(data.train.rows)).astype(float)
     columns += [*_probabilities(data, scores), Column("split", held_out, ("train", "test"))]

@@ -21,8 +21,7 @@ CELL_WIDTH = 9
 
 def data_reply(seat: Seat, kind: Kind, revision: Revision, page: int, note: str) -> Reply:
     session, data = revision.session, revision.session.data
-    total = session.metrics.rows + (len(data.test.labels) if data.test else 0)
-    pages = -(-total // ROWS_PER_PAGE)
+    pages = -(-data.rows // ROWS_PER_PAGE)
     page = min(max(page, 1), pages)
     meaning = "its true class" if data.is_softmax else escape(shorten(data.classes[1], 40))
     legend = f"p is the model's probability of {meaning}; ✗ is an error"
@@ -45,7 +44,7 @@ def data_reply(seat: Seat, kind: Kind, revision: Revision, page: int, note: str)
 def _table(session: Session, page: int) -> str:
     data = session.data
     judged = [m for m in (session.metrics, session.test_metrics) if m]
-    rows = np.concatenate([split.rows for split in (data.train, data.test) if split])
+    rows = np.concatenate([split.rows for split in data.splits])
     places = np.argsort(rows, kind="stable")[(page - 1) * ROWS_PER_PAGE : page * ROWS_PER_PAGE]
     scores = np.concatenate([m.scores for m in judged])[places]
     labels = np.concatenate([m.labels for m in judged])[places]

@@ -36,7 +36,7 @@ def _section(title: str, items: list[str]) -> list[str]:
 
 def _outcome(data: Dataset) -> list[str]:
     target = escape(data.recipe.target)
-    labels = np.concatenate([part.labels for part in (data.train, data.test) if part])
+    labels = np.concatenate([split.labels for split in data.splits])
     sizes = [count(int(size), "row") for size in np.bincount(labels)]
     # A numeric target's classes carry its name, as in "passed=1".
     prefix = "" if data.table[data.recipe.target].is_text else f"{data.recipe.target}="
@@ -65,8 +65,7 @@ def _switch(outcome: str) -> str:
 
 
 def _rows(data: Dataset, in_use: list[Column]) -> list[str]:
-    total = data.table.rows
-    used = sum(len(part.rows) for part in (data.train, data.test) if part)
+    total, used = data.table.rows, data.rows
     lines = []
     gaps = [f"{escape(c.name)} in {total - c.filled:,}" for c in in_use if c.filled < total]
     if gaps:

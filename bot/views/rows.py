@@ -68,16 +68,14 @@ _known: WeakKeyDictionary[Dataset, Rows] = WeakKeyDictionary()
 def rows_of(data: Dataset) -> Rows:
     """Choose the rows once for each dataset, so that they hold still while the model moves."""
     if data not in _known:
-        splits = [data.train, *filter(None, [data.test])]
-        total = sum(len(split.labels) for split in splits)
         parts = []
-        for split in splits:
+        for split in data.splits:
             columns = [data.table[name].values[split.rows] for name in data.columns[:2]]
-            kept = _sample(split.labels, columns, MOST_DRAWN / total)
+            kept = _sample(split.labels, columns, MOST_DRAWN / data.rows)
             held_out = np.full(len(kept), split is data.test)
             parts.append((split.rows[kept], split.design[kept], split.labels[kept], held_out))
         places, design, labels, held_out = map(np.concatenate, zip(*parts, strict=True))
-        _known[data] = Rows(places, design, labels, held_out, total)
+        _known[data] = Rows(places, design, labels, held_out, data.rows)
     return _known[data]
 
 
