@@ -75,10 +75,14 @@ def probability(value: float) -> str:
     return "> 0.999" if value > 0.999 else f"{value:.3f}"
 
 
+def equals(written: str) -> str:
+    """Put "=" before a number, unless it is a bound such as "< 0.001"."""
+    return written if written[0] in "<>" else f"= {written}"
+
+
 def equals_probability(value: float) -> str:
     """Write what follows "p": "= 0.607" or "< 0.001"."""
-    text = probability(value)
-    return text if text[0] in "<>" else f"= {text}"
+    return equals(probability(value))
 
 
 def odds(log_odds: float) -> str:

@@ -16,7 +16,6 @@ log = logging.getLogger(__name__)
 
 RETRY_DELAYS_S = (0.2, 1, 3, 9)
 ALREADY_ACKNOWLEDGED = 40060
-MAX_ALT_TEXT = 1024
 
 
 async def persistently(request: Callable[[], Awaitable[object]]) -> None:
@@ -47,8 +46,7 @@ class Attachment(NamedTuple):
     alt_text: str = ""
 
     def open(self) -> discord.File:
-        description = shorten(self.alt_text, MAX_ALT_TEXT) or None
-        return discord.File(io.BytesIO(self.content), self.name, description=description)
+        return discord.File(io.BytesIO(self.content), self.name, description=self.alt_text or None)
 
 
 def components(rows: Sequence[Row]) -> discord.ui.View:

@@ -66,7 +66,7 @@ class Quizzes(Topic, name="Test yourself"):
         exchange = exchange_of(interaction)
         seat = await self.seat(exchange)
         topic = None if topic is None else pick("topic", topic, quiz.TOPICS)
-        if own := any([question, choices, answer, experiment]):
+        if any([question, choices, answer, experiment]):
             require_staff(seat, "write a class question", "/quiz alone gives you one to practise.")
             if not (question and choices):
                 raise Refusal(
@@ -80,7 +80,7 @@ class Quizzes(Topic, name="Test yourself"):
         model = (await self.models.current(seat.member, Kind.CLASS)).session
 
         def write() -> tuple[Question, Session]:
-            if own and question and choices:
+            if question and choices:
                 return quiz.own_question(question, choices, answer, experiment, model), model
             return quiz.generate(topic, model, secrets.randbits(31))
 

@@ -3,12 +3,14 @@
 from bot.wording import (
     MINUS,
     count,
+    equals,
     equals_probability,
     exact,
     factor,
     named,
     number,
     odds,
+    probability,
     weighted_sum,
 )
 from engine import query
@@ -78,8 +80,8 @@ def query_answer(session: Session, solved: bool = False) -> str:
         text = f"p({named(label)}) **{equals_probability(p)}**"
         if interval is None:
             return text
-        low, high = (equals_probability(float(end[0, *index])) for end in interval)
-        return f"{text} (95% interval {low.lstrip('= ')} to {high.lstrip('= ')})"
+        low, high = (probability(float(end[0, *index])) for end in interval)
+        return f"{text} (95% interval {low} to {high})"
 
     if data.is_softmax:
         chances = class_probabilities(scores)[0]
@@ -88,7 +90,7 @@ def query_answer(session: Session, solved: bool = False) -> str:
     else:
         z = float(scores[0]) if abs(scores[0]) > 1e-9 else 0.0
         p = chance(data.classes[1], float(sigmoid(z)))
-        working = f"z = {number(z)} → odds e^z = {odds(z)} → {p}".replace("= >", ">")
+        working = f"z = {number(z)} → odds e^z {equals(odds(z))} → {p}"
     if solved:
         ((column, value),) = point
         heading = f"That probability is reached at **{named(column)} = {number(value, 4)}**."
@@ -98,7 +100,7 @@ def query_answer(session: Session, solved: bool = False) -> str:
         more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
         heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
         ending = [f"The model predicts **{verdict}**."]
-    return "\n".join([heading, working.replace("= <", "<"), *ending, *_range_notes(session)])
+    return "\n".join([heading, working, *ending, *_range_notes(session)])
 
 
 def _range_notes(session: Session) -> list[str]:

@@ -72,10 +72,9 @@ def _training(action: actions.Train, before: Session, after: Session) -> str:
             "Every training point is on its own side. Larger weights now always lower the loss, "
             "so they grow without end: there is no best model to arrive at."
         )
-    elif data.is_cloud and data.recipe.source in CURES and len(data.features) <= 2:
+    elif data.is_cloud and data.recipe.source in CURES and set(data.names[1:]) <= {"x", "y"}:
         cure = CURES[data.recipe.source]
-        if set(data.names[1:]) <= {"x", "y"}:
-            notes.append(f"No straight line can split these classes. Try `/features {cure}`.")
+        notes.append(f"No straight line can split these classes. Try `/features {cure}`.")
     return lines(*notes)
 
 
