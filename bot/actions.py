@@ -240,12 +240,13 @@ class ExactFit(Action, frozen=True):
     command, by_hand = "fit", False
     l2: float | None = None
     per: str | None = None
+    about: str | None = None
 
     def __post_init__(self) -> None:
         L2.check("l2", self.l2)
 
     def apply(self, session: Session) -> Session:
-        return fit_in_time(session, self.l2, self.per)
+        return fit_in_time(session, self.l2, self.per, self.about)
 
 
 class Reset(Action, frozen=True):

@@ -11,7 +11,7 @@ from engine.session import Session
 TIME_LIMIT_S = 60.0
 
 
-def fit_in_time(session: Session, l2: float | None, per: str | None) -> Session:
+def fit_in_time(session: Session, l2: float | None, per: str | None, about: str | None) -> Session:
     """Return the session at its best weights, or refuse once the time limit has passed."""
     deadline = time.monotonic() + TIME_LIMIT_S
 

@@ -66,14 +66,20 @@ class Analysis(Topic, name="Look and report"):
         interaction: Interaction,
         l2: Range[float, L2.low, L2.high] | None = None,
         per: str | None = None,
+        about: str | None = None,
     ) -> None:
         """Find the best weights, with odds ratios.
 
         Args:
             l2: A penalty that shrinks the weights; none if you leave it out
             per: The step that an odds ratio is for, such as gre=100
+            about: The column that the report is about; the one in per, or else the first
         """
-        await self.run(interaction, actions.ExactFit(l2, per))
+        await self.run(interaction, actions.ExactFit(l2, per, about))
+
+    @fit.autocomplete("about")
+    async def complete_about(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        return suggestions((await self.session(interaction)).data.columns, typed)
 
     @handles("fit")
     async def press_fit(self, exchange: Exchange, kind: str, number: str) -> None:
