@@ -36,6 +36,7 @@ class Feature:
 
     name: str
     parts: tuple[Part, ...]
+    term: Term  # the one that it comes from
 
 
 def find_levels(
@@ -75,7 +76,7 @@ def expand(
             name = ":".join(part.name for part in parts)
             while name == INTERCEPT or name in features:  # a file's column may be called x^2
                 name += "′"
-            features[name] = Feature(name, parts)
+            features[name] = Feature(name, parts, term)
     return tuple(features.values())
 
 

@@ -41,7 +41,8 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
             coefficients, fit = _careful_fit(data, likelihood, l2)
     except np.linalg.LinAlgError:
         raise _too_extreme(data) from None
-    if not np.isfinite([*coefficients.flat, *fit.standard_errors, fit.firth_gain]).all():
+    known = [error for error in fit.standard_errors if error is not None]
+    if not np.isfinite([*coefficients.flat, *known, fit.firth_gain]).all():
         raise _too_extreme(data)
     return _on_training_scale(data, coefficients), fit
 

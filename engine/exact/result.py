@@ -8,6 +8,15 @@ Separation = Literal["none", "quasi", "complete"]
 
 
 @dataclass(frozen=True)
+class Profile:
+    """What Firth's penalised likelihood says about one weight, in the data's units."""
+
+    low: float  # the ends of the 95% profile interval
+    high: float
+    p_value: float  # of the penalised likelihood-ratio test against 0
+
+
+@dataclass(frozen=True)
 class Fit:
     """Stored with a session for as long as its weights are the fit's."""
 
@@ -19,7 +28,10 @@ class Fit:
     dropped: tuple[tuple[str, str], ...] = ()  # (feature, why); its weight is 0
     per: tuple[tuple[str, float], ...] = ()  # (feature, the step that was asked for)
     # In the data's units, one per weight, class after class. Empty if there is no inference.
-    standard_errors: tuple[float, ...] = ()
+    # Under softmax, a weight that only a penalty keeps finite has None.
+    standard_errors: tuple[float | None, ...] = ()
+    # Firth's intervals and p-values, by weight. One that was not worked out has neither.
+    profiles: tuple[tuple[str, Profile], ...] = ()
     firth_gain: float = 0.0  # Firth's penalised log-likelihood, less that with no slopes
     separated_rows: int = 0  # how many training rows can be predicted with certainty
     separating_terms: tuple[str, ...] = ()  # the features that do so together
