@@ -33,6 +33,7 @@ class Option:
     label: str
     value: str
     about: str = ""
+    ticked: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Menu:
     placeholder: str
     control: str
     options: Sequence[Option]
+    fewest: int = 1  # how many options a member may tick
+    most: int = 1
 
 
 Row = Sequence[Button] | Menu
