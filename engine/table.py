@@ -19,6 +19,9 @@ class Column:
     doubt: str = ""  # a question about how to read the column, asked before it is used
     unit: str = ""  # a currency or percent sign that the numbers carried
     notes: tuple[str, ...] = ()  # what its owner should know about how it was read
+    choices: tuple[tuple[str, str], ...] = ()  # ways to settle the doubt: (label, answer)
+    answers: tuple[str, ...] = ()  # what its owner has said about how to read it
+    decimal_comma: bool = False  # whether the file wrote 7.5 as 7,5
 
     @property
     def is_text(self) -> bool:
@@ -51,6 +54,7 @@ class Table:
     columns: tuple[Column, ...]
     class_names: tuple[str, ...] = ()  # words for a built-in target's 0 and 1
     notes: tuple[str, ...] = ()  # how an upload was read: its sheet, the rows skipped
+    misfits: int = 0  # how many of the skipped lines could be read as rows after all
 
     @property
     def rows(self) -> int:

@@ -23,7 +23,14 @@ def upload_summary(choice: Choice) -> str:
         _outcome(data),
         _rows(data, in_use),
         _section("Left out", _left_out(choice)),
-        _section("Predictors", [_predictor(data, column) for column in in_use[1:]]),
+    ]
+    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def upload_details(choice: Choice) -> str:
+    data = choice.data
+    sections = [
+        _section("Predictors", [_predictor(data, data.table[name]) for name in data.columns]),
         _section("Not used", _unused(choice)),
         ["Next, `/fit` finds the best weights and their odds ratios."],
     ]

@@ -5,26 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bot.tables.asking import next_question
 from bot.tables.cells import quoted
+from bot.tables.questions import Unclear
 from bot.wording import count, exact, number, shorten
-from engine.arrays import Array, Mask
+from engine.arrays import Mask
 from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
 from engine.edits import usable_terms
 from engine.errors import Refusal, listed
+from engine.identifiers import is_id, name_words
 from engine.recipe import Recipe
 from engine.table import Column, Table
 from engine.terms import MAX_TERMS, plain_terms
 
 AN_ID = "differs in every row, like an ID"
-FEWEST_ROWS_FOR_ID = 20  # in fewer rows, 1, 2, 3, ... may well be doses or hours
 _OUTCOME_NAME = re.compile(
     r"\b(y|target|label|class|outcome|result|status|response|decision|diagnosis|species"
     r"|pass(ed)?|admit(ted)?|surviv\w+|died|death|churn\w*|success|approved|bought|won)\b"
-)
-_ID_NAME = re.compile(r"(.* )?(id|uuid)|id .*|row( ?(no|num|number|names?))?|unnamed 0")
-_COUNTER_NAME = re.compile(
-    r"|(.* )?(\w+id|no|nr|num|number|code|key)|col\d+|index|obs|case|student|subject|participant"
-    r"|patient|respondent|person|customer"
 )
 
 
@@ -44,7 +41,7 @@ def likely_targets(table: Table) -> list[tuple[str, str]]:
         possible = 2 <= classes <= min(MAX_CLASSES, column.filled - 1) and not is_continuous
         return (
             possible and not column.doubt,
-            possible and bool(_OUTCOME_NAME.search(_words(column.name))),
+            possible and bool(_OUTCOME_NAME.search(name_words(column.name))),
             classes == 2,
             possible and place == len(table.columns) - 1,
             possible and column.is_text,
@@ -77,8 +74,8 @@ def choose(
     outcome = table[target]
     if not outcome.filled:
         raise Refusal(f"{outcome.name} is empty, so there is nothing to predict.")
-    if outcome.doubt:
-        raise Refusal(outcome.doubt)
+    if question := next_question(table, outcome.name, ()):
+        raise Unclear(question)
     if outcome.is_identifier and outcome.filled > 2:
         raise Refusal(
             f"{outcome.name} {AN_ID}. Choose a target with classes, such as pass or fail."
@@ -95,6 +92,8 @@ def choose(
             f"No column is left to predict {outcome.name} from. {reasons} "
             "To use a column anyway, name it in the features option."
         )
+    if question := next_question(table, outcome.name, terms):
+        raise Unclear(question)
     recipe = replace(base, target=outcome.name, positive=positive, terms=terms)
     return Choice(prepare(table, recipe), tuple(left_out.items()))
 
@@ -145,41 +144,13 @@ def _fault(column: Column, target: Column, labelled: Mask, is_alone: bool) -> st
         return column.doubt
     if len(column.levels) > max(5, column.filled / 2):
         return "is text that differs in most rows"
-    if not column.is_text and _numbers_the_rows(column, is_alone):
+    if is_id(column) and not is_alone:
         return "looks like an ID or a row number"
     if len(column.distinct) == len(target.distinct) <= MAX_CLASSES:
         pairs = np.unique(values + 1j * target.values[both])
         if len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag)):
             return f"is a copy of {target.name}, so it would give the answer away"
     return ""
-
-
-def _numbers_the_rows(column: Column, is_alone: bool) -> bool:
-    name, values = _words(column.name), column.distinct
-    if len(values) < 3 or (values % 1).any():
-        return False
-    if _ID_NAME.fullmatch(name):
-        return True
-    if is_alone or len(values) < 0.9 * column.filled:
-        return False
-    counts_up = bool((np.diff(column.values) == 1).all())
-    is_long = len(values) >= FEWEST_ROWS_FOR_ID
-    if is_long and _are_serial_numbers(values):
-        return True
-    if re.fullmatch(r"col\d+", name):  # with no name to go by, only the first column is suspect
-        return name == "col1" and (counts_up or (is_long and float(np.median(values)) >= 10_000))
-    return bool(_COUNTER_NAME.fullmatch(name)) or (counts_up and is_long and values[0] in (0, 1))
-
-
-def _are_serial_numbers(values: Array) -> bool:
-    """In any language, IDs have one length and any last digit. Ten digits is a timestamp."""
-    shortest, longest = (len(f"{value:.0f}") for value in values[[0, -1]])
-    return 7 <= shortest == longest <= 9 and int(np.count_nonzero(values % 10)) > len(values) / 2
-
-
-def _words(name: str) -> str:
-    """Write "StudentID" and "student_id" alike, as "student id"."""
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def _round(value: float) -> str:

@@ -72,6 +72,8 @@ class _Reading:
         self.is_mostly_numbers = self.numbers > self.words
 
     def column(self, hints: Hints, in_file: DecimalMark | None) -> Column:
+        for answer in hints.about(self.name):
+            hints = replace(hints, words="missing" if answer == "words:missing" else "categories")
         if self.numbers < FEWEST_NUMBERS * (self.numbers + self.words):
             return self._as_text(hints)
         if self.words and not self._words_are_strays():
@@ -82,8 +84,9 @@ class _Reading:
             if hints.words is None:
                 return self._ask(
                     f"{self.name} holds numbers, but also text in {count(self.words, 'row')}, such "
-                    f"as {self._example(self.is_word)}. Upload the file again with words:missing "
-                    "to drop those rows, or with words:categories to make every value a category."
+                    f"as {self._example(self.is_word)}. What is that text?",
+                    ("Missing values", "words:missing"),
+                    ("All are categories", "words:categories"),
                 )
         return self._as_numbers(hints.decimal, in_file)
 
@@ -188,8 +191,8 @@ class _Reading:
         values, levels = categories(texts, self.counts, self.is_number | self.is_word)
         return Column(self.name, values[self.codes], levels)
 
-    def _ask(self, question: str) -> Column:
-        return replace(self._categories, doubt=question)
+    def _ask(self, question: str, *choices: tuple[str, str]) -> Column:
+        return replace(self._categories, doubt=question, choices=choices)
 
     def _marked(self, mark: str) -> Mask:
         return self._any([cells for style, cells in self.written.items() if style.mark == mark])

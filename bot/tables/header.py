@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from bot.tables.cells import MISSING, Grid, quoted, tidy
+from bot.tables.hints import Hints
 from bot.tables.limits import MAX_MARGIN_ROWS
 from bot.tables.numerals import styles_of, values_of
-from engine.errors import Refusal
+from bot.tables.questions import Unclear, ask
 
 SAMPLE_ROWS = 2 * MAX_MARGIN_ROWS + 20
 
@@ -106,12 +107,10 @@ def _counts_up(texts: list[str]) -> bool:
     return len(numbers) > 2 and numbers == [str(number) for number in range(len(numbers))]
 
 
-def _question(grid: Grid, rows: list[Row], place: int) -> Refusal:
-    return Refusal(
-        f"Is row {grid.numbers[place]} ({quoted(', '.join(rows[place].texts))}) the names of the "
-        "columns, or data? Upload the file again with header:True for names, or header:False "
-        "for data."
-    )
+def _question(grid: Grid, rows: list[Row], place: int) -> Unclear:
+    shown = quoted(", ".join(rows[place].texts))
+    text = f"Is line {grid.numbers[place]} of the file ({shown}) the names of the columns, or data?"
+    return Unclear(ask(text, ("Column names", Hints(header=True)), ("Data", Hints(header=False))))
 
 
 def _study(sample: list[list[str]]) -> list[Row]:

@@ -1,7 +1,10 @@
 """The form in which a table is stored: a version byte, then MessagePack.
 
-Stored tables outlive the code. To change the form, add a version and go on reading this one.
+Stored tables outlive the code. A new field goes last, with a default for the tables that lack it.
+For any other change, add a version and go on reading this one.
 """
+
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -25,31 +28,37 @@ class _Column(msgspec.Struct, array_like=True):
     doubt: str
     unit: str
     notes: tuple[str, ...]
+    choices: tuple[tuple[str, str], ...] = ()
+    answers: tuple[str, ...] = ()
+    decimal_comma: bool = False
 
 
 class _Table(msgspec.Struct, array_like=True):
     columns: list[_Column]
     class_names: tuple[str, ...]
     notes: tuple[str, ...]
+    misfits: int = 0
 
 
 def pack(table: Table) -> bytes:
     """Return the same bytes for equal tables, and lose no digit."""
-    columns = [
-        _Column(c.name, *_shrink(c.values), c.levels, c.doubt, c.unit, c.notes)
-        for c in table.columns
-    ]
-    return VERSION + msgspec.msgpack.encode(_Table(columns, table.class_names, table.notes))
+    columns = [_Column(c.name, *_shrink(c.values), **_details(c)) for c in table.columns]
+    stored = _Table(columns, table.class_names, table.notes, table.misfits)
+    return VERSION + msgspec.msgpack.encode(stored)
 
 
 def unpack(blob: bytes) -> Table:
     if not blob.startswith(VERSION):
         raise Refusal("This upload was stored by a newer logitbot. Upload the file again.")
     stored = msgspec.msgpack.decode(memoryview(blob)[1:], type=_Table)
-    columns = (
-        Column(c.name, _expand(c), c.levels, c.doubt, c.unit, c.notes) for c in stored.columns
-    )
-    return Table(tuple(columns), stored.class_names, stored.notes)
+    columns = (Column(c.name, _expand(c), **_details(c)) for c in stored.columns)
+    return Table(tuple(columns), stored.class_names, stored.notes, stored.misfits)
+
+
+def _details(column: Column | _Column) -> dict[str, Any]:
+    """Return the fields that are stored as they are: all those after the cells."""
+    names = _Column.__struct_fields__
+    return {name: getattr(column, name) for name in names[names.index("cells") + 1 :]}
 
 
 def _shrink(values: Array) -> tuple[str, int, bytes]:

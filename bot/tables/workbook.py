@@ -6,6 +6,8 @@ import io
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bot.tables.cells import SEAM, Cell, Grid, quoted
+from bot.tables.hints import Hints
+from bot.tables.questions import MAX_ANSWERS, Unclear, ask
 from bot.tables.workbook_size import check_workbook_size
 from engine.errors import Refusal, listed, pick
 
@@ -53,10 +55,11 @@ def _main_sheet(sizes: dict[str, int]) -> str:
     """Take the first sheet with a table if the rest are small, like a codebook. Otherwise ask."""
     first, *others = sizes
     if any(2 * sizes[other] > sizes[first] for other in others):
-        raise Refusal(
-            f"The workbook has tables on the sheets {listed([quoted(name) for name in sizes])}. "
-            f"Upload it again and say which, such as sheet:{max(sizes, key=sizes.__getitem__)}"
-        )
+        text = f"The workbook has tables on the sheets {listed([quoted(n) for n in sizes])}."
+        if len(sizes) > MAX_ANSWERS:
+            text += " For one without a button, upload it again with the sheet option."
+        answers = [(name, Hints(sheet=name)) for name in sizes]
+        raise Unclear(ask(f"{text} Which one is your data?", *answers))
     return first
 
 

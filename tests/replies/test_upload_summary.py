@@ -1,6 +1,6 @@
 import pytest
 
-from bot.replies.upload_summary import upload_summary
+from bot.replies.upload_summary import upload_details, upload_summary
 from bot.tables.choosing import choose
 from bot.tables.hints import Hints
 from bot.tables.reader import read_table
@@ -10,7 +10,8 @@ from engine.recipe import Recipe
 
 def summary(text, target, positive=None):
     table = read_table(text.encode(), "class.csv", Hints())
-    return upload_summary(choose(table, Recipe(upload=1), target, None, positive))
+    choice = choose(table, Recipe(upload=1), target, None, positive)
+    return f"{upload_summary(choice)}\n{upload_details(choice)}"
 
 
 def test_it_says_what_was_modelled_dropped_and_left_out():

@@ -109,7 +109,7 @@ def test_numbers_as_people_write_them(cells, values):
         (["1.234", "2.500", "3.750"], "decimal:comma"),
         (["0.5", "1,5", "2"], "mixes decimal"),
         (["0.5", "40%", "60%"], "mixes units"),
-        (["1", "2", "3+", "3+"] + ["1"] * 99, "words:missing"),
+        (["1", "2", "3+", "3+"] + ["1"] * 99, "What is that text"),
         (["1", "2", "withdrawn", "4"], "“withdrawn” (row 4)"),
         (["5 kg", "6 kg", "7 kg", "5 kg"], "unit"),
         (["2024-01-01", "2024-01-02", "2024-01-03"] * 2, "dates"),
@@ -141,7 +141,7 @@ def test_no_header_loses_no_row():
 
 def test_a_first_row_of_0_1_2_is_asked_about_and_its_repeats_are_data():
     text = "0,1,2\n1,0,1\n" * 5
-    with pytest.raises(Refusal, match="header:True"):
+    with pytest.raises(Refusal, match="names of the columns"):
         read(text)
     assert (read(text, header=True).rows, read(text, header=False).rows) == (9, 10)
 
@@ -164,8 +164,8 @@ BAD = {
     "both called": "hours,Hours \n" + BODY,
     "quotation mark": CLEAN + '1,"0\n' + BODY,
     "totals": CLEAN + f"{sum(HOURS)},4\n",
-    "header:True": "absent,0\n" + BODY,
-    "sheet:": workbook(a=ROWS, b=ROWS),
+    "names of the columns": "absent,0\n" + BODY,
+    "Which one": workbook(a=ROWS, b=ROWS),
     "10 MiB": b"1" * (MAX_FILE_BYTES + 1),
     "1,000,000 rows": b"x,y\n" + b"1,0\n" * 1_000_001,
     "limit of 500": ",".join(f"c{n}" for n in range(501)) + "\n" + "1," * 500 + "1",
@@ -233,5 +233,5 @@ def test_damaged_files_are_read_or_refused():
         except Refusal:
             continue
         assert np.isfinite(choice.data.train.design).all()
-        answered += "/fit" in upload_summary(choice)
+        answered += "Modelling" in upload_summary(choice)
     assert answered > FUZZ_ROUNDS / 50
