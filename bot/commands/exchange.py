@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import discord
 
@@ -28,6 +28,8 @@ NO_FILES = {
     403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
     413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
 }
+
+Write = Callable[[str, discord.ui.View, list[Attachment] | None], Awaitable[None]]
 
 
 class Exchange:
@@ -92,6 +94,14 @@ class Exchange:
         if not (self._deferral or self._in_place or reply.picture or reply.within_limit().files):
             await self._respond(reply)
             return
+        await self._deliver(reply, self._edit, keep_files)
+
+    async def follow_up(self, reply: Reply | str, private: bool) -> None:
+        """Answer a click in a new message. If expected in place, `send` edits the clicked one."""
+        reply = Reply(reply) if isinstance(reply, str) else reply
+        await self._deliver(reply, partial(self._post, private))
+
+    async def _deliver(self, reply: Reply, write: Write, keep_files: bool = False) -> None:
         # The acknowledgement travels, and the controls are laid out, while the picture is drawn.
         drawing = self.start_drawing(reply.picture)
         await self._defer()
@@ -101,12 +111,12 @@ class Exchange:
         fitted = reply.within_limit()
         files = None if keep_files else [*image, *(Attachment(*file) for file in fitted.files)]
         try:
-            await self._edit(fitted.text, view, files)
+            await write(fitted.text, view, files)
         except discord.HTTPException as error:
             if error.status not in NO_FILES:
                 raise
             bare = Reply(lines(NO_FILES[error.status], reply.text))
-            await self._edit(bare.within_limit().text, view, [])
+            await write(bare.within_limit().text, view, [])
 
     def start_drawing(self, picture: Picture | None) -> asyncio.Task[list[Attachment]]:
         """Give the picture of a reply that is about to be sent a head start."""
@@ -140,6 +150,15 @@ class Exchange:
             return self.interaction.edit_original_response(
                 content=text, attachments=attachments, view=view
             )
+
+        await persistently(request)
+
+    async def _post(
+        self, private: bool, text: str, view: discord.ui.View, files: list[Attachment] | None
+    ) -> None:
+        def request() -> Awaitable[object]:
+            opened = [file.open() for file in files or ()] or discord.utils.MISSING
+            return self.interaction.followup.send(text, files=opened, view=view, ephemeral=private)
 
         await persistently(request)
 

@@ -3,9 +3,7 @@
 import asyncio
 import logging
 import secrets
-import time
 
-import discord
 from cachetools import LRUCache
 from discord import app_commands
 
@@ -13,9 +11,9 @@ from bot.actions import parse_action
 from bot.classroom.lanes import applied
 from bot.classroom.rules import require_staff
 from bot.commands.base import Interaction, Services, Topic, exchange_of, handles
-from bot.commands.delivery import components
 from bot.commands.exchange import Exchange
 from bot.commands.gate import UNREACHABLE
+from bot.commands.updates import Updates
 from bot.replies import quiz_messages
 from bot.store.keys import EVERYONE, Kind
 from bot.store.questions import Poll
@@ -27,7 +25,7 @@ from engine.session import Session
 
 log = logging.getLogger(__name__)
 
-RECOUNT_EVERY_S = 2.0
+RECOUNT_EVERY_S = 1.0
 VOTE_INSTEAD = "Vote with the lettered buttons, or practise with /quiz."
 
 
@@ -39,8 +37,7 @@ async def _experiment(poll: Poll) -> Session:
 class Quizzes(Topic, name="Test yourself"):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self._recount_due: set[int] = set()
-        self._recounted_at: LRUCache[int, float] = LRUCache(1000)
+        self._updates = Updates()
         self._results: LRUCache[int, asyncio.Task[Session]] = LRUCache(4)
 
     @app_commands.command(name="quiz")
@@ -112,12 +109,14 @@ class Quizzes(Topic, name="Test yourself"):
 
     @handles("vote")
     async def vote(self, exchange: Exchange, number: str, choice: str) -> None:
-        exchange.expect(private=True)
+        exchange.expect(private=True, in_place=True)
         if not await self.store.questions.vote(exchange.member, int(number), int(choice)):
             raise Refusal("Voting on that question has closed. /quiz gives you one to practise.")
-        letter = LETTERS[int(choice)]
-        await exchange.send(f"You voted **{letter}**. Nobody else sees it, and you can change it.")
-        await self._recount(exchange, int(number))
+        receipt = (
+            f"You voted **{LETTERS[int(choice)]}**. Nobody else sees it, and you can change it."
+        )
+        await exchange.follow_up(receipt, private=True)
+        await self._recount(exchange, number, rest_s=RECOUNT_EVERY_S)
 
     @handles("revote")
     async def revote(self, exchange: Exchange, number: str) -> None:
@@ -125,22 +124,21 @@ class Quizzes(Topic, name="Test yourself"):
         exchange.expect(private=False, in_place=True)
         if not await self.store.questions.open_round_two((await self._poll(exchange, number)).id):
             raise Refusal("That question is past its first round. Press Reveal to finish it.")
-        poll = await self._poll(exchange, number)
-        ballot = quiz_messages.ballot(poll, await self.store.questions.tallies(poll))
-        await exchange.send(ballot, keep_files=True)
-        await self._recount(exchange, poll.id)  # in case a recount of round one was under way
+        await self._recount(exchange, number)
 
     @handles("reveal")
     async def reveal(self, exchange: Exchange, number: str) -> None:
         require_staff(await self.seat(exchange), "reveal the answer", VOTE_INSTEAD)
         poll = await self._poll(exchange, number)
-        exchange.expect(private=poll.revealed)  # the class needs it only once
-        if not (poll.revealed or await self.store.questions.close(poll.id)):
+        exchange.expect(private=False, in_place=True)
+        again = poll.revealed  # the class needs it only once
+        if not (again or await self.store.questions.close(poll.id)):
             raise Refusal("That answer has just been revealed.")
         poll = await self._poll(exchange, number)
         tallies, after = await self.store.questions.tallies(poll), await self._result(poll)
-        await exchange.send(await compute(lambda: quiz_messages.reveal(poll, after, tallies)))
-        await self._recount(exchange, poll.id)
+        reply = await compute(lambda: quiz_messages.reveal(poll, after, tallies))
+        await exchange.follow_up(reply, private=again)
+        await self._recount(exchange, number)
 
     @handles("try-question")
     async def try_it_myself(self, exchange: Exchange, number: str) -> None:
@@ -154,29 +152,22 @@ class Quizzes(Topic, name="Test yourself"):
             self._results[poll.id] = asyncio.create_task(_experiment(poll))
         return self._results[poll.id]
 
-    async def _recount(self, exchange: Exchange, number: int) -> None:
-        """Bring the question's message up to date, with one edit for all the clicks since the last.
+    async def _recount(self, exchange: Exchange, number: str, rest_s: float = 0) -> None:
+        """Bring the clicked ballot up to date, with one edit for all the clicks since the last.
 
-        It edits as the bot, since the token of the command that asked lasts only 15 minutes.
+        It edits with the click's token. The bot's own is tightly limited once the message is an
+        hour old, and cannot reach into a private thread.
         """
-        message = exchange.interaction.message
-        if message is None or number in self._recount_due:
-            return
-        self._recount_due.add(number)
-        try:
-            wait = self._recounted_at.get(number, 0) + RECOUNT_EVERY_S - time.perf_counter()
-            await asyncio.sleep(max(wait, 0))
-        finally:
-            self._recount_due.discard(number)
-        self._recounted_at[number] = time.perf_counter()
-        channel = exchange.interaction.client.get_partial_messageable(exchange.member.channel)
-        try:
+
+        async def update() -> None:
             poll = await self._poll(exchange, number)
             ballot = quiz_messages.ballot(poll, await self.store.questions.tallies(poll))
-            await channel.get_partial_message(message.id).edit(
-                content=ballot.text,
-                view=components(ballot.rows),
-                allowed_mentions=discord.AllowedMentions.none(),
-            )
+            await exchange.send(ballot, keep_files=True)
+            await asyncio.sleep(rest_s)
+
+        assert exchange.interaction.message
+        try:
+            await self._updates.run(exchange.interaction.message.id, update)
         except (*UNREACHABLE, Refusal) as error:
-            log.warning("Could not update a question's count of votes: %s", error)
+            # The error's own text may hold the address, and so the interaction's token.
+            log.warning("Could not update a question's count of votes: %s", type(error).__name__)

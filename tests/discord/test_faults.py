@@ -126,7 +126,7 @@ async def test_a_backup_made_while_the_bot_runs_can_be_restored(own_server):
     await own_server.stop()
     await own_server.start(LOGITBOT_DB=str(copy), DISCORD_GUILD_ID="20")
     assert (await teacher.model())["epoch"] == 5
-    assert "/guilds/20/" in own_server.discord.registered_at
+    assert own_server.discord.registered["10/guilds/20"]
 
 
 async def test_a_server_that_removed_the_bot_while_it_was_off_is_deleted(own_server):

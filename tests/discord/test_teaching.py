@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 
@@ -69,6 +70,19 @@ async def test_300_votes_are_each_counted_once_in_two_rounds(teacher):
     assert (await teacher.operate(question, reveal)).private
     await eventually(lambda: not question.buttons)
     assert "Your own copy" in (await voters[2].press(revealed, "Try it myself")).text
+
+
+async def test_a_held_up_count_never_runs_backwards_or_reopens_a_ballot(server, teacher):
+    question, held = await teacher("/quiz threshold"), asyncio.Event()
+    server.discord.faults.extend([held, 429])
+    for _ in range(5):
+        await teacher.classmate().press(question, "A")
+        await eventually(lambda: held not in server.discord.faults)
+    assert "A **5**" in (await teacher.press(question, "Reveal")).text
+    held.set()
+    await eventually(lambda: "closed" in question.text)
+    assert [re.search(r"(\d+) vote", text)[1] for text in question.texts] == ["0", "1", "5"]
+    assert question.image and not question.buttons
 
 
 async def test_a_teachers_own_question_runs_its_experiment(teacher, student):

@@ -24,6 +24,7 @@ class Message:
     body: dict = field(default_factory=dict)
     files: dict = field(default_factory=dict)
     edits: int = 0
+    texts: list = field(default_factory=list)  # all that it has said
     deleted: bool = False
 
     @property
@@ -77,9 +78,12 @@ def _json(data, status=200, **headers):
 class Discord:
     def __init__(self):
         self.commands = {}
+        self.registered = {}  # by scope: "10" or "10/guilds/20"
         self.guilds = [GUILD]
         self.broken_rules = []
-        self.faults = collections.deque()  # for the next edits: "reset" or an HTTP status
+        self.faults = (
+            collections.deque()
+        )  # next edits: "reset", an HTTP status or an Event to await
         self.downloads = {}
         self.ready = asyncio.Event()
         self.socket = None
@@ -98,11 +102,11 @@ class Discord:
                 web.get(f"{api}/users/@me", self._log_in),
                 web.get(f"{api}/oauth2/applications/@me", self._application),
                 web.put(api + "/applications/{path:.*}/commands", self._register),
+                web.get(api + "/applications/{path:.*}/commands", self._list_commands),
                 web.post(api + "/interactions/{id}/{token}/callback", self._acknowledge),
                 web.patch(original, self._edit_original),
                 web.delete(original, self._delete_original),
                 web.post(api + "/webhooks/{app}/{token}", self._follow_up),
-                web.patch(api + "/channels/{channel}/messages/{id}", self._edit_message),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -170,11 +174,16 @@ class Discord:
         return _json(payloads.application())
 
     async def _register(self, request):
-        self.registered_at = request.path
         extra = {"application_id": str(payloads.APPLICATION), "version": "1"}
-        commands = await request.json()
+        commands = self.registered[request.match_info["path"]] = await request.json()
+        if not commands:
+            return _json([])
         self.commands = {c["name"]: c | extra | {"id": str(self.new_id())} for c in commands}
         return _json(list(self.commands.values()))
+
+    async def _list_commands(self, request):
+        held = self.registered.get(request.match_info["path"])
+        return _json(list(self.commands.values()) if held else [])
 
     async def _acknowledge(self, request):
         call, (body, files) = self._calls[request.match_info["token"]], await _read(request)
@@ -200,6 +209,8 @@ class Discord:
                 return web.Response()
             case 429:
                 return _json({"retry_after": 0.05, "message": "Slow down"}, 429, Via="1.1 google")
+            case asyncio.Event() as held:
+                await held.wait()
             case "bare 429":
                 return web.Response(status=429)
             case int(status):
@@ -221,10 +232,6 @@ class Discord:
         call.finish(self._fill(message, body, files))
         return _json(self._describe(message))
 
-    async def _edit_message(self, request):
-        message = self._messages[int(request.match_info["id"])]
-        return _json(self._describe(self._fill(message, *await _read(request))))
-
     def _new_message(self, call, body):
         message = Message(self.new_id(), call.channel, bool(body.get("flags", 0) & EPHEMERAL))
         self._messages[message.id] = message
@@ -234,6 +241,7 @@ class Discord:
         self.broken_rules += limits.broken_by_message(body, files)
         message.body |= body
         message.edits += 1
+        message.texts.append(message.text)
         if "attachments" in body:
             message.files = files
         return message
