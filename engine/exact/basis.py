@@ -40,6 +40,12 @@ class Basis:
     def to_data_units(self, weights: Array) -> Array:
         return self.scaling.to_data_units(self.mixing @ weights)
 
+    def from_data_units(self, coefficients: Array) -> Array:
+        """Undo `to_data_units`."""
+        kept = self.mixing.any(axis=1)
+        scaled = self.scaling.from_data_units(coefficients)[kept]
+        return np.asarray(np.linalg.solve(self.mixing[kept], scaled))
+
 
 def raw_design(data: Dataset) -> Array:
     """Return the training rows' X in the data's units, before z-scores have cost any digits."""

@@ -13,6 +13,7 @@ from engine.exact.diagnosis import far_outliers
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge
+from engine.exact.quasi_newton import firth_fit
 from engine.exact.result import Fit
 from engine.exact.separation import find_separation
 from engine.exact.shortcut import shortcut
@@ -96,8 +97,9 @@ def _careful_fit(data: Dataset, likelihood: Likelihood, l2: float) -> tuple[Arra
         weights, converged = minimise(Ridge(likelihood, strengths))
     elif fit.method == "firth":
         firth = Firth(likelihood)
-        weights, converged = minimise(firth)
-        fit = replace(fit, firth_gain=firth.loss_without_slopes() - firth.loss(weights))
+        lowest = firth_fit(firth)
+        weights, converged = lowest.weights, lowest.settled
+        fit = replace(fit, firth_gain=firth.loss(firth.without_slopes()) - lowest.loss)
     else:
         weights, converged = minimise(likelihood)
 

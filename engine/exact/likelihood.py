@@ -36,7 +36,7 @@ class Likelihood:
     def __post_init__(self) -> None:
         """Cut the rows into blocks, so that no step copies the whole of X."""
         rows = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // self.size)
-        self._blocks = [
+        self.blocks = [
             (self.design[start : start + rows], self.labels[start : start + rows])
             for start in range(0, len(self.labels), rows)
         ]
@@ -52,13 +52,13 @@ class Likelihood:
 
     def loss(self, weights: Array) -> float:
         weights = self.shaped(weights)
-        return sum(len(y) * log_loss(x @ weights, y) for x, y in self._blocks)
+        return sum(len(y) * log_loss(x @ weights, y) for x, y in self.blocks)
 
     def gradient(self, weights: Array) -> Array:
         """Return Xᵀ(p - y)."""
         self.patience()
         weights = self.shaped(weights)
-        return np.ravel(sum(len(y) * gradient(x, y, weights).T for x, y in self._blocks))
+        return np.ravel(sum(len(y) * gradient(x, y, weights).T for x, y in self.blocks))
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         """Return the gradient and the information, which is the matrix of second derivatives.
@@ -67,8 +67,8 @@ class Likelihood:
         """
         self.patience()
         weights = self.shaped(weights)
-        slopes, information = _derivatives(*self._blocks[0], weights)
-        for x, y in self._blocks[1:]:
+        slopes, information = _derivatives(*self.blocks[0], weights)
+        for x, y in self.blocks[1:]:
             self.patience()
             more_slopes, more_information = _derivatives(x, y, weights)
             slopes += more_slopes

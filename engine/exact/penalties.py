@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from engine.arrays import Array
 from engine.exact.likelihood import Likelihood
 from engine.model import sigmoid
 
-MOST_CUBIC_WORK = 2e9  # rows × weights³
+MOST_CUBIC_WORK = 2e8  # rows × weights³
 LEAST_LEVERAGE = 1e-9
 LEAST_CURVATURE = 0.01  # as a share of the information
 
@@ -43,6 +44,13 @@ class Ridge:
         return gradient + self._matrix @ weights, information + self._matrix
 
 
+class _Parts(NamedTuple):
+    gradient: Array
+    root: Array  # root @ rootᵀ is the information
+    p: Array
+    leverage: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Firth:
     """The two-class loss minus ½ ln det(information) (Firth, 1993).
@@ -63,28 +71,42 @@ class Firth:
             return math.inf
         return self.likelihood.loss(weights) - float(np.log(root.diagonal()).sum())
 
-    def loss_without_slopes(self) -> float:
-        """Return the least loss when every row has the same p. The first column is constant."""
+    def without_slopes(self) -> Array:
+        """Return the best weights when every row has the same p. The first column is constant."""
         labels, weights = self.likelihood.labels, np.zeros(self.size)
         ones = int(labels.sum())
         odds = (ones + self.size / 2) / (len(labels) - ones + self.size / 2)
         weights[0] = math.log(odds) / self.likelihood.design[0, 0]
-        return self.loss(weights)
+        return weights
+
+    def slope(self, weights: Array) -> tuple[float, Array]:
+        """Return the loss and its gradient, which share most of their work."""
+        try:
+            parts = self._parts(weights)
+        except np.linalg.LinAlgError:
+            return math.inf, np.zeros(self.size)
+        penalty = -float(np.log(parts.root.diagonal()).sum())
+        return self.likelihood.loss(weights) + penalty, parts.gradient
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
+        """Return the gradient and the curvature, or for a large model an upper bound on that."""
+        gradient, root, p, leverage = self._parts(weights)
+        design, felt = self.likelihood.design, leverage > LEAST_LEVERAGE
+        if np.count_nonzero(felt) * self.size**3 > MOST_CUBIC_WORK:
+            # The information if each row counted 1 + h times. A step on it is never too long.
+            return gradient, (design.T * (p * (1 - p) * (1 + leverage))) @ design
+        whitened = np.linalg.inv(root) @ design[felt].T
+        return gradient, root @ _firth_curvature(whitened, p[felt], leverage[felt]) @ root.T
+
+    def _parts(self, weights: Array) -> _Parts:
         """The gradient is Xᵀ(p - y - h(½ - p)), where h is each row's leverage."""
         gradient, information = self.likelihood.derivatives(weights)
-        root = np.linalg.cholesky(information)
-        # On these columns the information is the identity matrix.
-        whitened = np.linalg.inv(root) @ self.likelihood.design.T
+        root = np.asarray(np.linalg.cholesky(information))
+        whiten = np.linalg.inv(root)  # gives columns on which the information is the identity
+        lengths = [np.square(whiten @ x.T).sum(axis=0) for x, _ in self.likelihood.blocks]
         p = sigmoid(self.likelihood.design @ weights)
-        leverage = p * (1 - p) * np.einsum("ij,ij->j", whitened, whitened)
-        gradient -= (leverage * (0.5 - p)) @ self.likelihood.design
-        felt = leverage > LEAST_LEVERAGE
-        if np.count_nonzero(felt) * self.size**3 > MOST_CUBIC_WORK:
-            return gradient, information  # spread over so many rows, the penalty barely curves
-        curvature = _firth_curvature(whitened[:, felt], p[felt], leverage[felt])
-        return gradient, root @ curvature @ root.T
+        leverage = p * (1 - p) * np.concatenate(lengths)
+        return _Parts(gradient - (leverage * (0.5 - p)) @ self.likelihood.design, root, p, leverage)
 
 
 def _firth_curvature(whitened: Array, p: Array, leverage: Array) -> Array:

@@ -60,7 +60,7 @@ def test_halving_rescues_steps_that_overshoot():
 def test_firths_null_model_is_the_best_without_slopes():
     firth = Firth(likelihood(2))
     best = optimize.minimize_scalar(lambda bias: firth.loss(np.array([bias, 0, 0])), (-1, 1))
-    assert firth.loss_without_slopes() == pytest.approx(best.fun)
+    assert firth.loss(firth.without_slopes()) == pytest.approx(best.fun)
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,0 +1,67 @@
+"""Intervals and tests for Firth's fit (Heinze and Schemper, 2002).
+
+Wald's interval assumes that the loss is an even bowl, and on separated data it is far from one.
+So hold a weight at some value, refit the others, and see how much the loss has risen. The 95%
+interval is every value at which it rises by less than 1.92, half of χ²'s 95% point.
+"""
+
+import math
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.exact.penalties import Firth
+from engine.exact.quasi_newton import Place, moved, place_at, settle, shift, walk
+
+RISE_95 = 3.841458820694124 / 2
+CLOSE = 1e-9  # in the loss
+ROUGHLY = 0.01  # while far from the answer, a refit may stop this share of the way short
+MOST_TRIES = 200
+STEEPEST_START = 10.0  # a guess that raises the loss by more is no place to start a refit
+
+
+def rise_at_zero(firth: Firth, best: Place, rows: Array) -> float | None:
+    """Return how much the least loss rises when `rows` @ weights is held at 0."""
+    near = moved(firth, best, shift(best, rows, -rows @ best.weights))
+    starts = [near] if np.isfinite(near.loss) else []
+    # Far from the best weights the loss can have several valleys, so come from both sides.
+    if not near.loss < best.loss + RISE_95 / 4:
+        starts.append(place_at(firth, np.zeros(firth.size)))
+    ends = [settle(firth, start, rows, CLOSE) for start in starts]
+    losses = [end.loss for end in ends if end.settled]
+    return max(0.0, min(losses) - best.loss) if losses else None
+
+
+def upper_end(firth: Firth, best: Place, row: Array) -> float | None:
+    """Return the top of the 95% interval of `row` @ weights."""
+    held, middle = row[None], float(row @ best.weights)
+    inside, outside = 0.0, math.inf  # distances from the middle that are known to be so
+    place, reached = best, 0.0
+    wanted = math.sqrt(2 * RISE_95 * float(row @ best.inverse @ row))
+    for _ in range(MOST_TRIES):
+        start = moved(firth, place, shift(place, held, np.array([wanted - reached])))
+        if not start.loss < place.loss + STEEPEST_START:
+            wanted = (reached + wanted) / 2
+            continue
+        for place, decrement in walk(firth, start, held):
+            rise = place.loss - decrement / 2 - best.loss
+            if decrement < max(CLOSE, ROUGHLY * min(abs(rise - RISE_95), 1.0) ** 2):
+                break
+        else:
+            return None
+        reached = wanted
+        steepness = float(row @ place.inverse @ place.gradient / (row @ place.inverse @ row))
+        if rise < RISE_95:
+            inside = reached
+        else:
+            outside = reached
+        if rise > 0 and steepness > 0:
+            # Newton's step on √rise, which is nearly a straight line.
+            wanted += 2 * (math.sqrt(rise * RISE_95) - rise) / steepness
+            if abs(rise - RISE_95) < math.sqrt(CLOSE):
+                return middle + wanted
+        if outside - inside < CLOSE * inside:  # the refits fell into another valley here
+            inside, outside = (reached, math.inf) if rise < RISE_95 else (0.0, reached)
+        if not inside < wanted < min(outside, 3 * reached):
+            wanted = min((inside + outside) / 2, 3 * reached)
+    return None

@@ -1,0 +1,93 @@
+"""The walk down Firth's loss, whose curvature costs far more to work out than its gradient.
+
+Each step shows how the gradient changes along it, and that corrects the curvature for the next
+step (the BFGS update). So the curvature itself is needed only now and then.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.exact import newton
+from engine.exact.penalties import Firth
+
+NEARLY_THERE = 0.01  # a decrement
+STEPS_PER_CURVATURE = 20
+MOST_STEPS = 1000
+LONGEST_STRETCH = 4.0
+ROUNDING = 1e-12  # a determinant has more rounding error than a sum
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Some weights, and the bowl that fits the loss around them."""
+
+    weights: Array
+    loss: float
+    gradient: Array
+    inverse: Array  # of the curvature
+    settled: bool = False  # whether a walk ended here because it had arrived
+
+
+def place_at(firth: Firth, weights: Array) -> Place:
+    gradient, curvature = firth.derivatives(weights)
+    return Place(weights, firth.loss(weights), gradient, np.asarray(np.linalg.inv(curvature)))
+
+
+def firth_fit(firth: Firth) -> Place:
+    """Take Newton's steps while the curvature changes quickly, and cheaper ones from there."""
+    for reached in newton.iterates(firth):
+        if reached.decrement < NEARLY_THERE:
+            break
+    return settle(firth, place_at(firth, reached.weights), np.empty((0, firth.size)))
+
+
+def settle(firth: Firth, start: Place, held: Array, close: float = newton.CONVERGED) -> Place:
+    """Walk until the decrement is below `close`, with `held` @ weights staying as it is."""
+    place = start
+    for place, decrement in walk(firth, start, held):
+        if decrement < close:
+            return replace(place, settled=True)
+    return place
+
+
+def walk(firth: Firth, place: Place, held: Array) -> Iterator[tuple[Place, float]]:
+    """Yield each place on the way down, and its decrement: twice the fall that is left."""
+    for count in range(1, MOST_STEPS):
+        step = -place.inverse @ place.gradient
+        step -= shift(place, held, held @ step)
+        yield place, abs(float(step @ np.linalg.solve(place.inverse, step)))
+        for _ in range(newton.MOST_HALVINGS):
+            trial = moved(firth, place, step)
+            if trial.loss <= place.loss + ROUNDING * (1 + abs(place.loss)):
+                break
+            step = step / 2
+        else:
+            return
+        place = trial if count % STEPS_PER_CURVATURE else place_at(firth, trial.weights)
+
+
+def shift(place: Place, rows: Array, change: Array) -> Array:
+    """Return the step that changes `rows` @ weights by `change` and climbs the bowl least."""
+    ways = place.inverse @ rows.T
+    return np.asarray(ways @ np.linalg.solve(rows @ ways, change))
+
+
+def moved(firth: Firth, place: Place, step: Array) -> Place:
+    """Take a step, and learn from it how the loss curves."""
+    loss, gradient = firth.slope(place.weights + step)
+    change, inverse = gradient - place.gradient, place.inverse
+    # Where the loss is flatter than thought, or curves downwards, believe only part of it
+    # (Powell's damping), so that the bowl stays a bowl.
+    expected = np.linalg.solve(inverse, step)
+    seen, thought = float(step @ change), float(step @ expected)
+    if not (np.isfinite(loss) and thought > 0):
+        return Place(place.weights + step, loss, gradient, inverse)
+    if seen < thought / LONGEST_STRETCH:
+        share = (thought - thought / LONGEST_STRETCH) / (thought - seen)
+        change, seen = share * change + (1 - share) * expected, thought / LONGEST_STRETCH
+    turn = np.eye(len(step)) - np.outer(step, change) / seen
+    inverse = turn @ inverse @ turn.T + np.outer(step, step) / seen
+    return Place(place.weights + step, loss, gradient, inverse)

@@ -1,0 +1,170 @@
+"""Tests and intervals that need the model to be fitted again, with some weights held still."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.dataset import Dataset
+from engine.errors import Refusal
+from engine.exact.basis import find_basis, raw_design
+from engine.exact.likelihood import Likelihood, Patience, unlimited
+from engine.exact.newton import iterates, minimise
+from engine.exact.penalties import Firth
+from engine.exact.profiles import CLOSE, rise_at_zero, upper_end
+from engine.exact.quasi_newton import Place, place_at, settle
+from engine.exact.result import Profile
+from engine.exact.shortcut import shortcut
+from engine.exact.summary import chi_squared_tail
+from engine.scaling import Scaling
+from engine.session import Session
+
+QUICK_WORK = 1e8  # all the profiles of a model this small take a fraction of a second
+WORK_PER_ROW = 400  # the exponentials and logarithms, in multiplications
+
+# The clock raises a Refusal. A refit that fails leaves the fit standing, with no answer.
+_NO_ANSWER = (Refusal, np.linalg.LinAlgError)
+
+
+@dataclass(frozen=True, eq=False)
+class _FirthFit:
+    """A stored Firth's fit, back on the safe columns on which it was made."""
+
+    loss: Firth
+    best: Place
+    units: Array  # turns these weights into the data's units
+
+
+@dataclass(eq=False)
+class Refits:
+    """Refits of one fitted session. Each answer is None if it cannot be had, or not in time."""
+
+    session: Session
+    patience: Patience = unlimited
+
+    def without(self, names: Collection[str]) -> tuple[float, int] | None:
+        """Return χ² and its degrees of freedom for the likelihood-ratio test of these features.
+
+        For Firth's fit the likelihoods are penalised, both by the whole model's penalty.
+        """
+        fit = self.session.fit
+        if fit is None or not fit.standard_errors:
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                return self._penalised_test(names) if fit.method == "firth" else self._test(names)
+        except _NO_ANSWER:
+            return None
+
+    def profile(self, row: Array) -> Profile | None:
+        """Return the interval and p-value of `row` @ Firth's coefficients, in the data's units."""
+        fit = self.session.fit
+        if fit is None or fit.method != "firth" or not fit.converged:
+            return None
+        try:
+            with np.errstate(all="ignore"):
+                firth, best = self._firth.loss, self._firth.best
+                row = row @ self._firth.units
+                if not (size := float(np.abs(row).max())):
+                    return None
+                below, above = (upper_end(firth, best, side * row / size) for side in (-1, 1))
+                rise = rise_at_zero(firth, best, row[None] / size)
+        except _NO_ANSWER:
+            return None
+        if below is None or above is None or rise is None:
+            return None
+        return Profile(-below * size, above * size, chi_squared_tail(2 * rise, 1))
+
+    def _test(self, names: Collection[str]) -> tuple[float, int] | None:
+        loss, weights = self._least_loss(_without(self.session.data, names))
+        whole_loss, whole_weights = self._whole
+        if weights >= whole_weights or not math.isfinite(loss - whole_loss):
+            return None
+        return max(0.0, 2 * (loss - whole_loss)), whole_weights - weights
+
+    @cached_property
+    def _whole(self) -> tuple[float, int]:
+        data, fit = self.session.data, self.session.fit
+        if fit and fit.method == "maximum-likelihood":
+            kept = len(data.names) - len(fit.dropped)
+            return -fit.log_likelihood, kept * (len(data.classes) - 1)
+        return self._least_loss(data)
+
+    def _least_loss(self, data: Dataset) -> tuple[float, int]:
+        """Return the floor of the plain loss, and how many weights it takes to get there."""
+        likelihood = Likelihood(
+            data.train.design, data.train.labels, len(data.classes), self.patience
+        )
+        if found := shortcut(data, likelihood):
+            return likelihood.loss(found[0]), likelihood.size
+        design = raw_design(data)
+        basis, _ = find_basis(design, data.names, self.patience)
+        likelihood = replace(likelihood, design=basis.apply(design))
+        if self.session.fit and self.session.fit.separation == "none":
+            weights, arrived = minimise(likelihood)
+            return likelihood.loss(weights) if arrived else math.nan, likelihood.size
+        # Some weights run off for ever, but the loss still levels out.
+        level = (likelihood.loss(at.weights) for at in iterates(likelihood) if at.decrement < CLOSE)
+        return next(level, math.nan), likelihood.size
+
+    def _penalised_test(self, names: Collection[str]) -> tuple[float, int] | None:
+        data, fit = self.session.data, self._firth
+        rows = fit.units[[name in names for name in data.names]]
+        rows = rows[rows.any(axis=1)]  # a dropped feature has no weight to hold
+        if not len(rows):
+            return None
+        if fit.loss.size < len(data.names):
+            rest = _without(data, names)
+            basis, _ = find_basis(raw_design(rest), rest.names, self.patience)
+            if basis.mixing.shape[1] + len(rows) > fit.loss.size:
+                return None  # a dropped feature could stand in for them
+        rise = rise_at_zero(fit.loss, fit.best, np.linalg.qr(rows.T).Q.T)
+        return None if rise is None else (2 * rise, len(rows))
+
+    @cached_property
+    def _firth(self) -> _FirthFit:
+        data = self.session.data
+        design = raw_design(data)
+        basis, _ = find_basis(design, data.names, self.patience)
+        firth = Firth(Likelihood(basis.apply(design), data.train.labels, 2, self.patience))
+        start = place_at(firth, basis.from_data_units(self.session.coefficients))
+        best = settle(firth, start, np.empty((0, firth.size)), CLOSE / 1000)
+        return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)))
+
+
+def _without(data: Dataset, names: Collection[str]) -> Dataset:
+    """Return the same training rows with fewer features."""
+    kept = np.array([name not in names for name in data.names])
+    return replace(
+        data,
+        features=tuple(feature for feature in data.features if feature.name not in names),
+        z_scores=Scaling(data.z_scores.centre[kept], data.z_scores.spread[kept]),
+        scaling=Scaling(data.scaling.centre[kept], data.scaling.spread[kept]),
+        train=replace(data.train, design=data.train.design.T[kept].T),
+        test=None,
+    )
+
+
+def with_profiles(
+    session: Session, first: Sequence[str], patience: Patience = unlimited, everything: bool = False
+) -> Session:
+    """Give Firth's fit the profiles that it lacks, for as long as there is time.
+
+    A large model gets only those of the weights in `first`, unless `everything` is asked for.
+    """
+    fit, names = session.fit, session.data.names
+    if fit is None or fit.method != "firth":
+        return session
+    work = session.data.train.design.size * (len(names) ** 2 + WORK_PER_ROW)
+    wanted = [*first, *names] if everything or work <= QUICK_WORK else first
+    refits, profiles, dropped = Refits(session, patience), dict(fit.profiles), dict(fit.dropped)
+    for name in dict.fromkeys(wanted):
+        if name in profiles or name in dropped:
+            continue
+        if profile := refits.profile(np.eye(len(names))[names.index(name)]):
+            profiles[name] = profile
+    found = tuple((name, profiles[name]) for name in names if name in profiles)
+    return replace(session, fit=replace(fit, profiles=found))
