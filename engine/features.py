@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -60,13 +60,21 @@ def find_levels(
 
 
 def expand(
-    table: Table, terms: Iterable[Term], levels: Mapping[str, Mapping[str, float]]
+    table: Table,
+    terms: Sequence[Term],
+    levels: Mapping[str, Mapping[str, float]],
+    omit_every_reference: bool = False,
 ) -> tuple[Feature, ...]:
-    """Give each term its columns of X, with a dummy for every level but the reference."""
+    """Give each term its columns of X, with a dummy for each level of a category.
+
+    The reference level has none if another term already stands for it. In `sex, sex:drug`, `sex`
+    stands for the reference drug, but no term gives the reference sex a weight for the drug.
+    """
     features: dict[str, Feature] = {}
     seen: set[frozenset[Part]] = set()
     for term in terms:
-        choices = [_parts(factor, table[factor.column], levels) for factor in term]
+        covered = term if omit_every_reference or len(term) == 1 else _covered(table, term, terms)
+        choices = [_parts(f, table[f.column], levels, f in covered) for f in term]
         if len(features) + math.prod(map(len, choices)) > MAX_TERMS:
             raise too_many_terms(" Each level of a category counts, apart from the first.")
         for parts in itertools.product(*choices):
@@ -80,17 +88,37 @@ def expand(
     return tuple(features.values())
 
 
-def _parts(factor: Factor, column: Column, levels: Mapping[str, Mapping[str, float]]) -> list[Part]:
+def _covered(table: Table, term: Term, terms: Sequence[Term]) -> Term:
+    """Return the factors without which the term is part of an earlier one, or the intercept.
+
+    This is the rule of R's model.matrix, except that R takes `a:x` to hold `a` even when x is a
+    number, and its fit then changes with the reference level.
+    """
+
+    def spelled_out(factors: Term) -> set[Factor]:
+        return {replace(f, categorical=True) if table[f.column].is_text else f for f in factors}
+
+    def holds(whole: set[Factor], part: set[Factor]) -> bool:
+        return part <= whole and all(factor.categorical for factor in whole - part)
+
+    order = sorted(terms, key=len)
+    earlier = [set(), *map(spelled_out, order[: order.index(term)])]
+    rests = {factor: spelled_out(term) - spelled_out((factor,)) for factor in term}
+    return tuple(f for f in term if any(holds(other, rests[f]) for other in earlier))
+
+
+def _parts(
+    factor: Factor, column: Column, levels: Mapping[str, Mapping[str, float]], omit_reference: bool
+) -> list[Part]:
     if not (factor.categorical or column.is_text):
         return [Part(column.name, str(factor), factor.power)]
     if factor.power != 1:
         raise Refusal(f"{column.name} holds categories, which have no powers. Use it as it is.")
     every = list(levels[column.name].items())
     # A lone level keeps its dummy, so that the fit can name it as a constant.
-    return [
-        Part(column.name, f"{column.name}[{label}]", level=value)
-        for label, value in every[1:] or every
-    ]
+    if omit_reference and len(every) > 1:
+        del every[0]
+    return [Part(column.name, f"{column.name}[{label}]", level=value) for label, value in every]
 
 
 def design_matrix(features: Sequence[Feature], columns: Mapping[str, Array]) -> Array:
