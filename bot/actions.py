@@ -10,12 +10,13 @@ import msgspec
 import numpy as np
 
 from bot.command_line import parse_options, split_command, write_command
+from bot.refit import fit_again
 from bot.timed_fit import fit_in_time
 from bot.wording import exact
 from engine import edits, query
 from engine.catalogue import CATALOGUE
 from engine.errors import Refusal, fold, pick
-from engine.recipe import parse_spans
+from engine.recipe import Recipe, parse_spans
 from engine.session import Session
 
 CURRENT_DATA = "current"
@@ -54,6 +55,10 @@ class Action(msgspec.Struct, frozen=True):
 
     def apply(self, session: Session) -> Session:
         raise NotImplementedError
+
+    def may_fit(self, session: Session) -> bool:
+        """Whether `apply` can run an exact fit, and so take long."""
+        return False
 
     def __str__(self) -> str:
         """Write the command as it is typed."""
@@ -153,7 +158,8 @@ class Probability(Action, frozen=True):
         if not session.data.is_cloud:
             example = query.example_values(session.data)
             raise Refusal(f"/probability is for the point clouds. Here, use /predict {example}")
-        return replace(session, query=(("x", float(self.x)), ("y", float(self.y))))
+        given = {"x": float(self.x), "y": float(self.y)}
+        return replace(session, query=tuple((name, given[name]) for name in session.data.columns))
 
 
 class Surface(Action, frozen=True):
@@ -172,31 +178,59 @@ class Surface(Action, frozen=True):
         return replace(session, surface=visible)
 
 
-class LoadDataset(Action, frozen=True):
-    command, by_hand = "dataset", False
+class DataChange(Action, frozen=True):
+    """An action that may move rows into the test set. A fit that has seen them is done again."""
+
+    by_hand = False
+
+    def edit(self, session: Session) -> Session:
+        raise NotImplementedError
+
+    def may_fit(self, session: Session) -> bool:
+        return session.learning.fit is not None and session.data.test is not None
+
+    def apply(self, session: Session) -> Session:
+        edited = self.edit(session)
+        if session.learning.fit and session.would_leak_into(edited.data):
+            return fit_again(edited, session.learning.fit)
+        return edited
+
+
+class LoadDataset(DataChange, frozen=True):
+    command = "dataset"
     name: str
-    holdout: float = 0.0
-    exclude: str = ""
+    holdout: float | None = None
+    exclude: str | None = None
 
     def __post_init__(self) -> None:
         HOLDOUT.check("holdout", self.holdout)
 
-    def apply(self, session: Session) -> Session:
-        recipe = session.data.recipe
-        own_file = recipe.upload is not None and fold(self.name) == fold(recipe.source)
-        name = CURRENT_DATA if own_file else pick("dataset", self.name, [*CATALOGUE, CURRENT_DATA])
-        built_in = None if name == CURRENT_DATA else name
-        return edits.with_dataset(session, built_in, float(self.holdout), parse_spans(self.exclude))
+    def built_in(self, recipe: Recipe) -> str | None:
+        """Return the dataset to load, or None to stay on the data at hand."""
+        if recipe.upload is not None and fold(self.name) == fold(recipe.source):
+            return None
+        name = pick("dataset", self.name, [*CATALOGUE, CURRENT_DATA])
+        return None if name == CURRENT_DATA else name
+
+    def may_fit(self, session: Session) -> bool:
+        return session.learning.fit is not None and bool(self.holdout or session.data.test)
+
+    def edit(self, session: Session) -> Session:
+        holdout = None if self.holdout is None else float(self.holdout)
+        exclude = None if self.exclude is None else parse_spans(self.exclude)
+        if name := self.built_in(session.data.recipe):
+            return edits.with_dataset(session, name, holdout or 0.0, exclude or ())
+        return edits.with_rows(session, holdout, exclude)
 
 
-class Noise(Action, frozen=True):
-    command, by_hand = "noise", False
+class Noise(DataChange, frozen=True):
+    command = "noise"
     value: float
 
     def __post_init__(self) -> None:
         SHARE.check("The noise", self.value)
 
-    def apply(self, session: Session) -> Session:
+    def edit(self, session: Session) -> Session:
         recipe = session.data.recipe
         if not session.data.is_cloud:
             raise Refusal(
@@ -206,24 +240,24 @@ class Noise(Action, frozen=True):
         return edits.with_recipe(session, replace(recipe, noise=float(self.value)))
 
 
-class Seed(Action, frozen=True):
-    command, by_hand = "seed", False
+class Seed(DataChange, frozen=True):
+    command = "seed"
     value: int
 
     def __post_init__(self) -> None:
         SEED.check("The seed", self.value)
 
-    def apply(self, session: Session) -> Session:
+    def edit(self, session: Session) -> Session:
         return edits.with_seed(session, self.value)
 
 
-class Features(Action, frozen=True):
-    command, by_hand = "features", False
-    terms: str
+class Features(DataChange, frozen=True):
+    command = "features"
+    terms: str | None = None
     reference: str | None = None
     scale: bool | None = None
 
-    def apply(self, session: Session) -> Session:
+    def edit(self, session: Session) -> Session:
         return edits.with_terms(session, self.terms, self.reference, self.scale)
 
 
@@ -232,8 +266,16 @@ class Target(Action, frozen=True):
     column: str | None = None
     positive: str | None = None
 
+    def may_fit(self, session: Session) -> bool:
+        return session.fit is not None and self.positive is not None
+
     def apply(self, session: Session) -> Session:
-        return edits.with_target(session, self.column, self.positive)
+        edited = edits.with_target(session, self.column, self.positive)
+        old, new = session.data, edited.data
+        is_swap = new.recipe.target == old.recipe.target and new.classes[::-1] == old.classes
+        if is_swap and session.fit and session.learning.fit:
+            return fit_again(edited, session.learning.fit)
+        return edited
 
 
 class ExactFit(Action, frozen=True):
@@ -244,6 +286,9 @@ class ExactFit(Action, frozen=True):
 
     def __post_init__(self) -> None:
         L2.check("l2", self.l2)
+
+    def may_fit(self, session: Session) -> bool:
+        return True
 
     def apply(self, session: Session) -> Session:
         return fit_in_time(session, self.l2, self.per, self.about)
@@ -282,7 +327,8 @@ class Show(Action, frozen=True):
         return session
 
 
-ACTIONS = {action.command: action for action in Action.__subclasses__()}
+_KINDS = [*Action.__subclasses__(), *DataChange.__subclasses__()]
+ACTIONS = {action.command: action for action in _KINDS if action is not DataChange}
 
 
 def parse_action(line: str) -> Action:

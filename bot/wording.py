@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
+from engine.dataset import Dataset
+
 MINUS = "−"
 LONGEST_NAME = 40
 # Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
@@ -29,6 +31,12 @@ def brief(text: str, most: int = LONGEST_NAME) -> str:
 def named(text: str) -> str:
     """Write a name from the data in a message."""
     return escape(brief(text))
+
+
+def term_label(data: Dataset, name: str) -> str:
+    """Write a weight's name for reading: x:y as x·y. A colon in a column's own name stays."""
+    parts = next((feature.parts for feature in data.features if feature.name == name), ())
+    return "·".join(part.name for part in parts) if len(parts) > 1 else name
 
 
 def shorten(text: str, most: int) -> str:

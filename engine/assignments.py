@@ -7,8 +7,12 @@ from engine.errors import Refusal, pick
 
 
 def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
-    """Return each named column's value. Names and values may hold commas and "=" themselves."""
-    names = "|".join(re.escape(name) for name in sorted(columns, key=len, reverse=True))
+    """Return each named column's value. Names and values may hold commas and "=" themselves.
+
+    A product x:y may also be written as replies print it, x·y.
+    """
+    spellings = {name.replace(":", sign): name for sign in "×·:" for name in columns}
+    names = "|".join(re.escape(name) for name in sorted(spellings, key=len, reverse=True))
     before, *pieces = re.split(rf"(?:^|,)\s*({names})\s*=", text, flags=re.IGNORECASE)
     if before.strip():
         if "=" in before:
@@ -16,7 +20,7 @@ def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
         raise Refusal(f"Write each value as column=value, such as {columns[0]}=1.")
     values: dict[str, str] = {}
     for typed, value in zip(pieces[::2], pieces[1::2], strict=True):
-        name = pick("column", typed, columns)
+        name = spellings[pick("column", typed, spellings)]
         if name in values:
             raise Refusal(f"{name} is given twice. Give each column one value.")
         if unknown := re.search(r",([^,=]*[^,=<> ]\s*)=", value):

@@ -40,7 +40,7 @@ class Dataset:
     table: Table
     features: tuple[Feature, ...]
     levels: dict[str, dict[str, float]]  # by categorical column; the reference comes first
-    outcomes: tuple[str, ...]  # the target's values, as the data writes them
+    outcomes: tuple[str, ...]  # the target's values as the data writes them; any reference first
     classes: tuple[str, ...]  # what to call class 0, class 1, ... in a sentence
     z_scores: Scaling
     scaling: Scaling  # the one that training uses: `z_scores`, or none
@@ -74,6 +74,29 @@ class Dataset:
     @property
     def is_softmax(self) -> bool:
         return len(self.classes) > 2
+
+    @property
+    def outcome(self) -> str | None:
+        """The target's value whose probability is modelled. Softmax has no single one."""
+        if self.is_softmax:
+            return None
+        target = self.table[self.recipe.target]
+        return target.label(target.values[self.train.rows[self.train.labels.argmax()]])
+
+    @property
+    def other_outcome(self) -> str | None:
+        """The value that could be modelled instead, if the data is a table with just two."""
+        if self.is_cloud or len(self.outcomes) != 2:
+            return None
+        return next(value for value in self.outcomes if value != self.outcome)
+
+    def predicts_the_same(self, other: "Dataset") -> bool:
+        """Whether both have one outcome of one file, or of built-in data with the same columns."""
+        first, second = (
+            (data.recipe.upload, data.table.names, data.recipe.target, data.outcome, {*data.classes})
+            for data in (self, other)
+        )
+        return first == second
 
     def zero_weights(self) -> Array:
         terms = len(self.names)
@@ -157,7 +180,7 @@ def _usable_rows(table: Table, columns: list[Column], recipe: Recipe) -> Indices
 def _label(
     table: Table, target: Column, rows: Indices, recipe: Recipe
 ) -> tuple[Indices, tuple[str, ...], tuple[str, ...]]:
-    """Number the classes in sort order. Return the labels, the outcomes and the class names."""
+    """Number the classes, the reference as 0. Return the labels, outcomes and class names."""
     values, labels = np.unique(target.values[rows], return_inverse=True)
     _check_classes(target, values, recipe)
     outcomes = tuple(target.label(value) for value in values.tolist())
@@ -165,13 +188,22 @@ def _label(
         names = tuple(table.class_names[int(value)] for value in values)
     else:  # a bare number would read badly in a sentence
         names = outcomes if target.is_text else tuple(f"{target.name}={o}" for o in outcomes)
-    if recipe.positive is None:
-        return labels, outcomes, names
     spellings = {word: index for words in (names, outcomes) for index, word in enumerate(words)}
     offered = spellings if table.class_names else outcomes
-    chosen = spellings[pick(f"outcome of {target.name} called", recipe.positive, offered)]
-    other = names[1 - chosen] if len(names) == 2 else f"not {names[chosen]}"
-    return (labels == chosen).astype(np.intp), outcomes, (other, names[chosen])
+
+    def find(typed: str) -> int:
+        return spellings[pick(f"outcome of {target.name} called", typed, offered)]
+
+    if recipe.positive is not None:
+        chosen = find(recipe.positive)
+        other = names[1 - chosen] if len(names) == 2 else f"not {names[chosen]}"
+        return (labels == chosen).astype(np.intp), outcomes, (other, names[chosen])
+    if recipe.reference_class is None:
+        return labels, outcomes, names
+    first = find(recipe.reference_class)
+    order = [first, *(index for index in range(len(names)) if index != first)]
+    outcomes, names = (tuple(words[index] for index in order) for words in (outcomes, names))
+    return np.argsort(order)[labels], outcomes, names
 
 
 def _check_classes(target: Column, values: Array, recipe: Recipe) -> None:

@@ -6,6 +6,7 @@ from engine import catalogue
 from engine.assignments import parse_assignments
 from engine.dataset import Dataset, prepare
 from engine.errors import Refusal, listed
+from engine.event import with_event
 from engine.recipe import Recipe, Span
 from engine.session import Session
 from engine.table import Table
@@ -18,33 +19,39 @@ def follow(session: Session, recipe: Recipe) -> Dataset:
 
 
 def with_recipe(session: Session, recipe: Recipe) -> Session:
-    return session.with_data(follow(session, recipe))
+    """Follow another recipe. The same one again changes nothing, and keeps the run and the fit."""
+    return session if recipe == session.data.recipe else session.with_data(follow(session, recipe))
 
 
-def with_dataset(
-    session: Session, name: str | None, holdout: float, exclude: tuple[Span, ...]
-) -> Session:
-    """Load a built-in dataset, or with no name split the current data anew.
-
-    The terms and weights carry over to data with the same columns, such as another cloud.
-    """
+def with_rows(session: Session, holdout: float | None, exclude: tuple[Span, ...] | None) -> Session:
+    """Split the data at hand anew. An option that is not given keeps its value."""
     old = session.data.recipe
-    recipe, same_columns = old, True
-    if name is not None:
-        recipe = catalogue.starting_recipe(name, old.noise, old.seed)
-        same_columns = old.upload is None and (
-            catalogue.load(recipe).table.names == session.data.table.names
-        )
-        if same_columns and old.target == recipe.target:
-            recipe = replace(old, source=name, positive=None)
-    data = follow(session, replace(recipe, holdout=holdout, exclude=exclude))
-    return session.with_data(data, keep_weights=same_columns)
+    holdout = old.holdout if holdout is None else holdout
+    exclude = old.exclude if exclude is None else exclude
+    return with_recipe(session, replace(old, holdout=holdout, exclude=exclude))
+
+
+def with_dataset(session: Session, name: str, holdout: float, exclude: tuple[Span, ...]) -> Session:
+    """Load a built-in dataset. Terms and weights carry over if the columns are the same."""
+    old = session.data.recipe
+    recipe = catalogue.starting_recipe(name, old.noise, old.seed)
+    same_question = (
+        old.upload is None
+        and old.target == recipe.target
+        and catalogue.load(recipe).table.names == session.data.table.names
+    )
+    if same_question:
+        recipe = replace(old, source=name, positive=None)
+    data = catalogue.load(replace(recipe, holdout=holdout, exclude=exclude))
+    return session.with_data(data, keep_weights=same_question)
 
 
 def with_seed(session: Session, seed: int) -> Session:
     """Redraw the clouds and the holdout. Fixed rows with no holdout keep their run and fit."""
-    data = follow(session, replace(session.data.recipe, seed=seed))
-    return session.with_data(data) if data.is_cloud or data.test else replace(session, data=data)
+    recipe = replace(session.data.recipe, seed=seed)
+    if session.data.is_cloud or session.data.test:
+        return with_recipe(session, recipe)
+    return replace(session, data=replace(session.data, recipe=recipe))
 
 
 def usable_terms(text: str, table: Table) -> tuple[tuple[Term, ...], list[str]]:
@@ -60,32 +67,52 @@ def usable_terms(text: str, table: Table) -> tuple[tuple[Term, ...], list[str]]:
     return kept, list(identifiers)
 
 
-def with_terms(session: Session, text: str, reference: str | None, scale: bool | None) -> Session:
-    """Replace the terms. Reference levels and the scale stay unless they are given."""
+def with_terms(
+    session: Session, text: str | None, reference: str | None, scale: bool | None
+) -> Session:
+    """Replace the terms, reference levels or scale. What is not given stays."""
     table, old = session.data.table, session.data.recipe
-    terms, _ = usable_terms(text, table)
+    terms = old.terms if text is None else usable_terms(text, table)[0]
     factors = [factor for term in terms for factor in term]
     categories = {f.column for f in factors if f.categorical or table[f.column].is_text}
     references = {name: level for name, level in old.references if name in categories}
+    reference_class = old.reference_class
     for name, level in parse_assignments(reference or "", table.names).items():
-        if name not in categories:
+        if name in categories:
+            references[name] = level
+        elif name != old.target:
             raise Refusal(
                 f"{name} is not a category among these terms, so it has no reference level. "
                 f"Add C({name}) to the terms."
             )
-        references[name] = level
-    standardize = old.standardize if scale is None else scale
+        elif session.data.is_softmax:
+            reference_class = level
+        else:
+            raise Refusal(
+                f"{name} is the outcome, and only softmax has a reference class to choose. "
+                "To model another outcome, name it in /target, as its positive."
+            )
     recipe = replace(
-        old, terms=terms, references=tuple(references.items()), standardize=standardize
+        old,
+        terms=terms,
+        references=tuple(references.items()),
+        reference_class=reference_class,
+        standardize=old.standardize if scale is None else scale,
     )
     return with_recipe(session, recipe)
 
 
 def with_target(session: Session, column: str | None, positive: str | None) -> Session:
-    """Model another column, or another of the target's outcomes, from zero weights."""
+    """Model another column, or another of the target's outcomes, from zero weights.
+
+    A chosen outcome stays until another is named. Naming a column of many classes gives softmax.
+    """
     table, old = session.data.table, session.data.recipe
     target = table[column].name if column else old.target
-    if session.data.is_cloud or (table.class_names and target != old.target):
+    is_same = target == old.target
+    if is_same and positive is None and (not column or len(session.data.outcomes) == 2):
+        return session
+    if session.data.is_cloud or (table.class_names and not is_same):
         raise Refusal(
             f"The outcome of {old.source} is fixed. /target works on your own /upload, "
             "and picks one class against the rest on penguins or digits."
@@ -93,5 +120,9 @@ def with_target(session: Session, column: str | None, positive: str | None) -> S
     terms = tuple(term for term in old.terms if all(f.column != target for f in term))
     if not terms:
         raise Refusal(f"{target} is the model's only term. Add another with /features first.")
-    data = follow(session, replace(old, target=target, positive=positive, terms=terms))
+    reference = old.reference_class if is_same else None
+    recipe = replace(old, target=target, positive=positive, terms=terms, reference_class=reference)
+    data = follow(session, with_event(table, recipe))
+    if data.predicts_the_same(session.data):
+        return session
     return session.with_data(data, keep_weights=False)

@@ -22,6 +22,9 @@ def listed(names: Sequence[str], most: int = 12, last: str = "and") -> str:
 
 def pick(kind: str, typed: str, names: Iterable[str]) -> str:
     """Return the name that was typed, or refuse and point to the nearest one."""
+    names = list(names)
+    if typed.strip() in names:  # BB may stand beside Bb
+        return typed.strip()
     known = {fold(name): name for name in names}
     if fold(typed) in known:
         return known[fold(typed)]

@@ -120,9 +120,15 @@ class Metrics:
         return float(precision @ np.diff(recall, prepend=0))
 
     def calibration(self, bins: int = 10) -> tuple[Array, Array, Indices]:
-        """Group rows by p. Return each group's mean p, its real share of class 1, and its size."""
+        """Cut the rows by p into groups of about equal size, so that a rare event fills them all.
+
+        Return each group's mean p, its real share of class 1, and its size.
+        """
         probabilities = sigmoid(self.scores)
-        groups = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probabilities)
+        # Rows with equal scores stay together, in the group that holds the middle one of them.
+        _, score, ties = np.unique(self.scores, return_inverse=True, return_counts=True)
+        middle_ranks = np.cumsum(ties) - ties / 2
+        groups = (middle_ranks * bins // self.rows).astype(np.intp)[score]
         sizes = np.bincount(groups)
         used = sizes > 0
         predicted = np.bincount(groups, probabilities)[used] / sizes[used]

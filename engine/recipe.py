@@ -1,9 +1,10 @@
 """A recipe says which data a model learns from, without holding the data."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.errors import Refusal
+from engine.errors import Refusal, fold
 from engine.terms import Term, plain_terms
 
 Span = tuple[int, int]  # first and last row, counted from 1
@@ -24,17 +25,40 @@ class Recipe:
     terms: tuple[Term, ...] = plain_terms("x", "y")
     references: tuple[tuple[str, str], ...] = ()  # (column, the level to compare against)
     standardize: bool = False
+    reference_class: str | None = None  # under softmax; the first in sort order if None
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:
-    """Read row numbers such as "3, 7-9"."""
+    """Read row numbers such as "3, 7-9", or "none"."""
+    if fold(text) == "none":
+        return ()
     spans = []
     for part in filter(None, map(str.strip, text.split(","))):
         match = re.fullmatch(r"([0-9]{1,9})(?:\s*[-–]\s*([0-9]{1,9}))?", part)
         if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
             raise Refusal(
                 f"“{part[:50]}” is not a row or a rising range of rows. "
-                "Rows count from 1; write them like this: 3, 7-9."
+                "Rows count from 1; write them like this: 3, 7-9, or none."
             )
         spans.append((int(match[1]), int(match[2] or match[1])))
-    return tuple(spans)
+    return _merged(spans)
+
+
+def write_spans(spans: Iterable[Span]) -> str:
+    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in _merged(spans))
+
+
+def exclusion_command(recipe: Recipe, rows: Iterable[int]) -> str:
+    """Write the command that leaves out these rows as well as those that are out already."""
+    spans = [*recipe.exclude, *((row, row) for row in rows)]
+    return f"/dataset current exclude:{write_spans(spans)}"
+
+
+def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:
+    merged: list[Span] = []
+    for first, last in sorted(spans):
+        if merged and first <= merged[-1][1] + 1:
+            merged[-1] = merged[-1][0], max(last, merged[-1][1])
+        else:
+            merged.append((first, last))
+    return tuple(merged)

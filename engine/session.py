@@ -1,16 +1,18 @@
 """A session is one model at one moment. It never changes: each method returns a new one."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine import catalogue
 from engine.arrays import Array
+from engine.carrying import carry_weights
 from engine.dataset import Dataset, Point, Split
 from engine.errors import Refusal
 from engine.exact.result import Fit
+from engine.learning import Learning
 from engine.metrics import Metrics
 from engine.model import log_loss
 from engine.recipe import Recipe
@@ -34,6 +36,7 @@ class Session:
     query: Point = ()
     run: tuple[Checkpoint, ...] = ()  # from epoch 0 to now; empty until trained
     fit: Fit | None = None  # set only while the weights are the exact fit's
+    learning: Learning = field(default_factory=Learning)
 
     @classmethod
     def new(cls) -> "Session":
@@ -79,24 +82,31 @@ class Session:
         return self.data.design_of(point) @ self.weights
 
     def with_weights(self, weights: Array, fit: Fit | None = None) -> "Session":
-        """Start a new run from these weights."""
-        return replace(self, weights=weights, run=(), fit=fit)
+        """Start a new run from these weights: an exact fit's, or else ones set by hand."""
+        if fit:
+            learning = Learning.from_fit(self.data, fit)
+        else:
+            learning = self.learning.after_setting(self.weights, weights)
+        return replace(self, weights=weights, run=(), fit=fit, learning=learning)
 
     def with_data(self, data: Dataset, keep_weights: bool = True) -> "Session":
-        """Start a new run on other data or terms. A term that is new starts at weight 0."""
+        """Start a new run on other data or terms. Weights that have seen a test row go to 0."""
         weights = data.zero_weights()
-        if keep_weights and data.classes == self.data.classes:
-            rescaled = data.recipe.standardize != self.data.recipe.standardize
-            source = self.coefficients if rescaled else self.weights
-            old = dict(zip(self.data.names, source, strict=True))
-            if old.keys() & data.names[1:]:
-                for index, name in enumerate(data.names):
-                    weights[index] = old.get(name, 0.0)
-            if rescaled:
-                weights = data.scaling.from_data_units(weights)
-        same_place = keep_weights and data.columns == self.data.columns
-        query = self.query if same_place else ()
-        return replace(self, data=data, weights=weights, query=query, run=(), fit=None)
+        if keep_weights and not self.learning.has_seen_test_rows(data):
+            weights = carry_weights(self.weights, self.data, data)
+        learning = replace(self.learning, by_hand=frozenset()) if weights.any() else Learning()
+        query = self.query if keep_weights and data.columns == self.data.columns else ()
+        return replace(
+            self, data=data, weights=weights, query=query, run=(), fit=None, learning=learning
+        )
+
+    def would_leak_into(self, data: Dataset) -> bool:
+        """Whether keeping the weights would test them on rows that they have learnt from."""
+        return (
+            self.learning.has_seen_test_rows(data)
+            and self.data.predicts_the_same(data)
+            and bool(carry_weights(self.weights, self.data, data).any())
+        )
 
     def descent(self, epochs: int, batch: int | None = None) -> Array:
         """Return the path of the weights over the next epochs, starting from where they are."""
@@ -126,7 +136,8 @@ class Session:
         kept = epochs_to_keep([*(point.epoch for point in earlier), *numbers])
         run = [point for point in earlier if point.epoch in kept]
         run += [self._checkpoint(epoch, path[epoch - start]) for epoch in numbers if epoch in kept]
-        return replace(self, weights=path[-1].copy(), run=tuple(run), fit=None)
+        learning = self.learning.after_training(self.data)
+        return replace(self, weights=path[-1].copy(), run=tuple(run), fit=None, learning=learning)
 
     def _checkpoint(self, epoch: int, weights: Array) -> Checkpoint:
         def loss(split: Split) -> float:

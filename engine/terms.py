@@ -2,12 +2,17 @@
 
 terms   = product ("," product)*
 product = term ("*" term)*          a*b stands for a, b and a:b
-term    = factor (":" factor)*      a:b is a times b
-factor  = column | column "^" power | "C(" column ")"
+term    = factor (":" factor)*      a:b is a times b, as are a·b and a×b
+factor  = column | column power | "C(" column ")" | column "[" level "]"
+power   = "^2" | "²" | ...
+
+One level, as replies print it, stands for its whole category. Between one-letter names the sign
+may be left out, as in xy.
 """
 
 import itertools
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +21,10 @@ from engine.errors import Refusal, fold, pick
 MAX_TERMS = 100
 MAX_POWER = 12
 GRAMMAR_HINT = "Write terms like this, with commas between: a, a*b, a:b, a^2, C(a)."
+
+_TIMES = ":·×⋅"
+_POWER = r"(?:(?:\^|\*\*)\s*([0-9]{1,3})|([⁰¹²³⁴-⁹]{1,3}))?"
+_SIGN = rf"[,*{_TIMES}]"
 
 
 @dataclass(frozen=True)
@@ -81,6 +90,10 @@ def _multiply(factors: Iterable[Factor]) -> Term:
     return tuple(Factor(name, power, categorical) for (name, categorical), power in powers.items())
 
 
+def _power(digits: str | None, raised: str | None) -> int:
+    return int(digits or unicodedata.normalize("NFKC", raised or "1"))
+
+
 class _Reader:
     """Reads from left to right.
 
@@ -102,38 +115,61 @@ class _Reader:
             yield product
 
     def _term(self) -> Term:
-        factors = [self._factor()]
-        while self._take(":"):
-            factors.append(self._factor())
+        factors = self._factors()
+        while self._take(_TIMES):
+            factors += self._factors()
         return tuple(factors)
 
-    def _factor(self) -> Factor:
-        if found := self._column(self.rest, r"(?:\^\s*([0-9]{1,3}))?"):
-            return Factor(found[0], power=int(found[1][1] or 1))
+    def _factors(self) -> list[Factor]:
+        if found := self._column(self.rest, _POWER):
+            return [Factor(found[0], power=_power(*found[1].groups()))]
         opening = re.match(r"c\s*\(\s*", self.rest)
         if opening and (found := self._column(self.rest[opening.end() :], r"\)")):
-            return Factor(found[0], categorical=True)
-        raise self._refusal()
+            return [Factor(found[0], categorical=True)]
+        if found := self._column(self.rest, r"\[.+?\]"):
+            return [Factor(found[0], categorical=True)]
+        typed = re.split(_SIGN, self.rest, maxsplit=1)[0].strip()
+        factors = self._side_by_side(typed)
+        if factors and not re.search(r"[\s.]", typed) and all(len(f.column) == 1 for f in factors):
+            self.rest = self.rest[len(typed) :].lstrip()
+            return factors
+        raise self._refusal(typed, factors)
 
     def _column(self, text: str, ending: str) -> tuple[str, re.Match[str]] | None:
         """Consume a column's name, if `ending` and then a sign or the end follow it."""
-        follows = re.compile(rf"\s*{ending}\s*(?=[,*:]|\Z)")
+        follows = re.compile(rf"\s*{ending}\s*(?={_SIGN}|\Z)")
         for key, name in self.columns.items():
             if text.startswith(key) and (match := follows.match(text, len(key))):
                 self.rest = text[match.end() :]
                 return name, match
         return None
 
-    def _take(self, sign: str) -> bool:
-        found = self.rest.startswith(sign)
+    def _take(self, signs: str) -> bool:
+        found = self.rest.startswith(tuple(signs))
         if found:
             self.rest = self.rest[1:].lstrip()
         return found
 
-    def _refusal(self) -> Refusal:
-        typed = re.split(r"[,*:]", self.rest, maxsplit=1)[0].strip()
+    def _side_by_side(self, typed: str) -> list[Factor]:
+        """Read names that have no sign between them. Return none if the text is anything else."""
+        names = "|".join(re.escape(key) for key in self.columns if key)
+        factor = re.compile(rf"({names})\s*{_POWER}[\s.]*")
+        if not typed or factor.sub("", typed):
+            return []
+        return [Factor(self.columns[name], _power(*power)) for name, *power in factor.findall(typed)]
+
+    def _refusal(self, typed: str, factors: list[Factor]) -> Refusal:
         if not typed:
             return Refusal(f"A * or : needs a column on each side, as in a*b. {GRAMMAR_HINT}")
+        if len(factors) > 1:
+            product, apart, every = (sign.join(map(str, factors)) for sign in (":", ", ", "*"))
+            return Refusal(
+                f"“{typed[:100]}” could mean several things. Write {product} for the product "
+                f"{product.replace(':', '·')}, or {apart} for separate terms, or {every} for all."
+            )
+        if (power := re.fullmatch(r"(.+?)([2-9])", typed)) and power[1] in self.columns:
+            meant = Factor(self.columns[power[1]], int(power[2]))
+            return Refusal(f"There is no column “{typed[:100]}”. Did you mean “{meant}”?")
         name = typed.removeprefix("c(").split("^")[0].removesuffix(")").strip()
         if name not in self.columns and not re.search(r"[+/(=]", name):
             pick("column", name, self.columns.values())

@@ -5,10 +5,12 @@ from discord.app_commands import Choice, Range
 
 from bot import actions
 from bot.actions import CURRENT_DATA, HOLDOUT, SEED, SHARE
-from bot.commands.base import Interaction, Topic
+from bot.commands.base import Interaction, Topic, handles
+from bot.commands.exchange import Exchange
 from bot.commands.options import choices, suggestions
 from engine.catalogue import CATALOGUE
 from engine.dataset import MAX_CLASSES
+from engine.errors import Refusal
 from engine.terms import term_name
 
 DATASETS = {name: entry.about for name, entry in CATALOGUE.items()} | {
@@ -23,15 +25,15 @@ class Data(Topic, name="Choose the data"):
         self,
         interaction: Interaction,
         name: str,
-        holdout: Range[float, HOLDOUT.low, HOLDOUT.high] = 0.0,
-        exclude: str = "",
+        holdout: Range[float, HOLDOUT.low, HOLDOUT.high] | None = None,
+        exclude: str | None = None,
     ) -> None:
         """Load point clouds or real data.
 
         Args:
             name: The data to learn from
-            holdout: The share of rows to keep back as a test set
-            exclude: Rows to leave out, counted from 1, such as 3, 7-9
+            holdout: The share of rows to keep back as a test set; 0 for none
+            exclude: All the rows to leave out, counted from 1, such as 3, 7-9; or none
         """
         await self.run(interaction, actions.LoadDataset(name, holdout, exclude))
 
@@ -59,15 +61,15 @@ class Data(Topic, name="Choose the data"):
     async def features(
         self,
         interaction: Interaction,
-        terms: str,
+        terms: str | None = None,
         reference: str | None = None,
         scale: bool | None = None,
     ) -> None:
         """Choose the terms: columns, products, squares.
 
         Args:
-            terms: With commas between, such as x*y or hours, hours^2, C(rank)
-            reference: The level that the others are compared with, such as rank=4
+            terms: With commas between, such as x*y or hours, hours^2, C(rank); kept if you leave it out
+            reference: The level that the others are compared with, such as rank=4 or species=Gentoo
             scale: Whether to train on standardised terms
         """
         await self.run(interaction, actions.Features(terms, reference, scale))
@@ -81,13 +83,16 @@ class Data(Topic, name="Choose the data"):
             if column.name != data.recipe.target and not column.is_identifier
         ]
         names = [column.name for column in columns]
-        cut = max(typed.rfind(sign) for sign in ",*:") + 1
-        done, last = typed[:cut] + " " * (typed[cut - 1 : cut] == ","), typed[cut:]
-        if not done.endswith(("*", ":")):
+        cut = max(typed.rfind(sign) for sign in ",*:·×") + 1
+        done, last = typed[:cut], typed[cut:]
+        if done.endswith(","):
+            done += " "
+        if not done.endswith(("*", ":", "·", "×")):
             numeric = [column.name for column in columns if not column.is_text]
             if not typed:
                 names.insert(0, ", ".join(map(term_name, data.recipe.terms)))
-            names += ["*".join(numeric[:2])] * (len(numeric) > 1)
+            if len(numeric) > 1:
+                names.append("*".join(numeric[:2]))
             names += [f"{name}^2" for name in numeric]
             names += [] if data.is_cloud else [f"C({name})" for name in numeric]
         return suggestions(dict.fromkeys(names), last, done)
@@ -103,6 +108,18 @@ class Data(Topic, name="Choose the data"):
             positive: The outcome to model against all the others
         """
         await self.run(interaction, actions.Target(column, positive))
+
+    @handles("swap")
+    async def swap_outcome(self, exchange: Exchange, kind: str, number: str, place: str) -> None:
+        seat = await self.seat(exchange, kind)
+        data = (await self.models.current(seat.member, seat.room.kind)).session.data
+        if data.other_outcome is None:
+            raise Refusal(
+                "The model has changed since that message, and has no two outcomes to swap. "
+                "/show brings it up, and /target chooses its outcome."
+            )
+        action = actions.Target(positive=data.outcomes[int(place)])
+        await self.run(exchange.interaction, action, (kind, number))
 
     @target.autocomplete("column")
     async def complete_column(self, interaction: Interaction, typed: str) -> list[Choice[str]]:

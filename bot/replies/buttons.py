@@ -17,6 +17,15 @@ def class_has_moved_on(seat: Seat, kind: Kind, revision: Revision) -> bool:
     return kind is Kind.OWN and seat.class_revision > revision.base
 
 
+def outcome_buttons(kind: Kind, revision: Revision) -> list[Button]:
+    """Offer to model the other of a table's two outcomes. The id says which: taps cannot cancel."""
+    data = revision.session.data
+    if data.other_outcome is None or kind in (Kind.LESSON, Kind.CHALLENGE):
+        return []
+    place = data.outcomes.index(data.other_outcome)
+    return [Button("Swap outcome", control("swap", kind, revision.number, place))]
+
+
 def model_rows(seat: Seat, kind: Kind, revision: Revision) -> list[Row]:
     """Each id names the kind of room and the revision shown, never whose room it is."""
     shown = (kind, revision.number)

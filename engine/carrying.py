@@ -1,0 +1,65 @@
+"""Carries a model over to other rows or terms, so that it stays the same in the data's units."""
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.dataset import Dataset
+from engine.features import Feature
+
+
+def carry_weights(weights: Array, old: Dataset, new: Dataset) -> Array:
+    """Return the weights for the new data. They are all 0 if none of the model fits it.
+
+    A new term starts at 0. A term that goes is held at 0, which on z-scores is its mean.
+    """
+    if old.is_softmax and sorted(old.classes) == sorted(new.classes):
+        weights = _against_new_reference(weights, old, new)
+    elif old.classes != new.classes:
+        return new.zero_weights()
+    if _is_recoded(old, new):
+        return _recoded(weights, old, new)
+
+    carried = new.zero_weights()
+    shared = [name for name in new.names if name in old.names]
+    if len(shared) == 1:  # only the intercept
+        return carried
+    source, target = ([data.names.index(name) for name in shared] for data in (old, new))
+    was, now = old.scaling.only(source), new.scaling.only(target)
+    kept = weights[source]
+    carried[target] = kept if was.equals(now) else now.from_data_units(was.to_data_units(kept))
+    return carried
+
+
+def _against_new_reference(weights: Array, old: Dataset, new: Dataset) -> Array:
+    """Softmax is unmoved by taking one class's weights from every class's."""
+    order = [old.classes.index(name) for name in new.classes]
+    every = np.column_stack([np.zeros(len(weights)), weights])[:, order]
+    return every[:, 1:] - every[:, :1]
+
+
+def _is_recoded(old: Dataset, new: Dataset) -> bool:
+    """Whether a category has another reference level, so that its dummies mean something else."""
+    shared = old.levels.keys() & new.levels.keys()
+    return any(next(iter(old.levels[name])) != next(iter(new.levels[name])) for name in shared)
+
+
+def _recoded(weights: Array, old: Dataset, new: Dataset) -> Array:
+    """Solve for the weights on the new dummies that give each row the score that it had."""
+    source, target = _in_both(old, new), _in_both(new, old)
+    cells = {name: old.table[name].values[new.train.rows] for name in old.columns}
+    scores = old.design_at(cells)[:, source] @ weights[source]
+    design = new.train.design[:, target]
+    sizes = np.abs(design).max(axis=0).clip(min=np.finfo(float).tiny)
+    carried = new.zero_weights()
+    carried[target] = (np.linalg.lstsq(design / sizes, scores)[0].T / sizes).T
+    return carried
+
+
+def _in_both(data: Dataset, other: Dataset) -> list[int]:
+    """Return the places of the intercept, and of the features whose term the other data has."""
+
+    def term(feature: Feature) -> frozenset[tuple[str, int, bool]]:
+        return frozenset((part.column, part.power, part.level is None) for part in feature.parts)
+
+    terms = set(map(term, other.features))
+    return [0, *(at for at, each in enumerate(data.features, start=1) if term(each) in terms)]
