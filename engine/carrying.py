@@ -34,7 +34,7 @@ def _against_new_reference(weights: Array, old: Dataset, new: Dataset) -> Array:
     """Softmax is unmoved by taking one class's weights from every class's."""
     order = [old.classes.index(name) for name in new.classes]
     every = np.column_stack([np.zeros(len(weights)), weights])[:, order]
-    return every[:, 1:] - every[:, :1]
+    return np.asarray(every[:, 1:] - every[:, :1])
 
 
 def _is_recoded(old: Dataset, new: Dataset) -> bool:
@@ -45,8 +45,8 @@ def _is_recoded(old: Dataset, new: Dataset) -> bool:
 
 def _recoded(weights: Array, old: Dataset, new: Dataset) -> Array:
     """Solve for the weights on the new dummies that give each row the score that it had."""
-    source, target = _in_both(old, new), _in_both(new, old)
-    cells = {name: old.table[name].values[new.train.rows] for name in old.columns}
+    source, target = ([0, *shared_features(a, b)] for a, b in [(old, new), (new, old)])
+    cells = {name: new.table[name].values[new.train.rows] for name in old.columns}
     scores = old.design_at(cells)[:, source] @ weights[source]
     design = new.train.design[:, target]
     sizes = np.abs(design).max(axis=0).clip(min=np.finfo(float).tiny)
@@ -55,11 +55,11 @@ def _recoded(weights: Array, old: Dataset, new: Dataset) -> Array:
     return carried
 
 
-def _in_both(data: Dataset, other: Dataset) -> list[int]:
-    """Return the places of the intercept, and of the features whose term the other data has."""
+def shared_features(data: Dataset, other: Dataset) -> list[int]:
+    """Return the places of the weights whose term the other data has too, whatever its levels."""
 
     def term(feature: Feature) -> frozenset[tuple[str, int, bool]]:
         return frozenset((part.column, part.power, part.level is None) for part in feature.parts)
 
     terms = set(map(term, other.features))
-    return [0, *(at for at, each in enumerate(data.features, start=1) if term(each) in terms)]
+    return [at for at, feature in enumerate(data.features, start=1) if term(feature) in terms]

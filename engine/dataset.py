@@ -93,7 +93,13 @@ class Dataset:
     def predicts_the_same(self, other: "Dataset") -> bool:
         """Whether both have one outcome of one file, or of built-in data with the same columns."""
         first, second = (
-            (data.recipe.upload, data.table.names, data.recipe.target, data.outcome, {*data.classes})
+            (
+                data.recipe.upload,
+                data.table.names,
+                data.recipe.target,
+                data.outcome,
+                {*data.classes},
+            )
             for data in (self, other)
         )
         return first == second

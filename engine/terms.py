@@ -156,7 +156,9 @@ class _Reader:
         factor = re.compile(rf"({names})\s*{_POWER}[\s.]*")
         if not typed or factor.sub("", typed):
             return []
-        return [Factor(self.columns[name], _power(*power)) for name, *power in factor.findall(typed)]
+        return [
+            Factor(self.columns[name], _power(*power)) for name, *power in factor.findall(typed)
+        ]
 
     def _refusal(self, typed: str, factors: list[Factor]) -> Refusal:
         if not typed:

@@ -68,7 +68,7 @@ class Data(Topic, name="Choose the data"):
         """Choose the terms: columns, products, squares.
 
         Args:
-            terms: With commas between, such as x*y or hours, hours^2, C(rank); kept if you leave it out
+            terms: With commas between, such as x*y or hours, hours^2, C(rank); kept if left out
             reference: The level that the others are compared with, such as rank=4 or species=Gentoo
             scale: Whether to train on standardised terms
         """

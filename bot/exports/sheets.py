@@ -27,9 +27,15 @@ def as_text(text: str) -> str:
 
 
 def data_columns(data: Dataset) -> list[Column]:
-    """Return the table's columns that data.csv starts with. The target is the last."""
+    """Return the columns that data.csv starts with: an upload's row numbers, ..., the target."""
     names = data.table.names[:2] if data.is_cloud else data.columns
-    return [data.table[name] for name in [*names, data.recipe.target]]
+    columns = [data.table[name] for name in [*names, data.recipe.target]]
+    if data.recipe.upload is None:
+        return columns
+    name = "row"
+    while name in (column.name for column in columns):
+        name += "_"
+    return [Column(name, np.arange(1.0, data.table.rows + 1)), *columns]
 
 
 def data_csv(session: Session) -> tuple[bytes, list[bytes]]:

@@ -11,6 +11,7 @@ from bot.wording import (
     number,
     odds,
     probability,
+    term_label,
     weighted_sum,
 )
 from engine import query
@@ -25,7 +26,7 @@ MOST_EQUATIONS = 3
 def equation(session: Session, brief: bool = False) -> str:
     """Write the model in the data's units and, unless `brief`, as training sees it."""
     data = session.data
-    terms = [named(term) for term in data.names[1 : MOST_TERMS_SHOWN + 1]]
+    terms = [named(term_label(data, name)) for name in data.names[1 : MOST_TERMS_SHOWN + 1]]
     if data.is_softmax:
         return _softmax_equations(session, terms)
     text = f"z = {weighted_sum(session.tidy_coefficients.tolist(), terms)}"
@@ -66,7 +67,8 @@ def step_arithmetic(before: Session, after: Session) -> str:
         f"= **{number(new[i], 4)}**"
         for i in [*range(1, min(len(old), 4)), 0]
     ]
-    return "\n".join([f"One step{whose}: weight {MINUS} learning rate × gradient", *rows])
+    scale = ", on z-scores" if data.recipe.standardize else ""
+    return "\n".join([f"One step{whose}{scale}: weight {MINUS} learning rate × gradient", *rows])
 
 
 def query_answer(session: Session, solved: bool = False) -> str:

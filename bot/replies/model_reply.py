@@ -3,9 +3,9 @@
 import logging
 from dataclasses import replace
 
-from bot.actions import Action, ExactFit, Show, Train
+from bot.actions import Action, ExactFit, Show, Target, Train
 from bot.exports.bundle import File
-from bot.replies.buttons import class_has_moved_on, model_rows
+from bot.replies.buttons import class_has_moved_on, model_rows, outcome_buttons
 from bot.replies.equations import equation
 from bot.replies.notes import explain
 from bot.replies.reply import Reply, lines
@@ -53,7 +53,10 @@ def model_reply(
     changed = after.number != before.number
     body = describe(action, before.session if changed else None, after.session, note)
     text = lines(heading(kind, after, changed), body.text, _pointer(seat, kind, after))
-    return replace(body, text=text, rows=model_rows(seat, kind, after))
+    rows = model_rows(seat, kind, after)
+    if isinstance(action, Target | ExactFit) and (swap := outcome_buttons(kind, after)):
+        rows.insert(1, swap)
+    return replace(body, text=text, rows=rows)
 
 
 def describe(
@@ -62,13 +65,14 @@ def describe(
     """Give a model's numbers and picture, after an action that made it from `before`."""
     report = ""
     files: list[File] = []
-    if isinstance(action, ExactFit):
+    if _has_report(action, after):
         full = fit_report(after)
         report, files = full.text, [full.attachment] if full.attachment else []
     picture = _picture(action, before, after)
     text = lines(
         note,
-        report or explain(action, before or after, after),
+        explain(action, before or after, after),
+        report,
         picture.caption if picture else NO_PICTURE,
         score_lines(before, after),
         equation(after, brief=bool(report)),
@@ -77,13 +81,18 @@ def describe(
     return Reply(text, picture, files=files)
 
 
+def _has_report(action: Action | None, after: Session) -> bool:
+    """A fit is reported when it is asked for, and when it follows a swap of the outcome."""
+    return isinstance(action, ExactFit | Target) and after.fit is not None
+
+
 def _picture(action: Action | None, before: Session | None, after: Session) -> Picture | None:
     if isinstance(action, Show):
         return VIEWS[action.view].picture(after)  # may refuse, as nothing has changed
     try:
         if isinstance(action, Train) and action.animate and before:
             return _animation(action, before, after)
-        if isinstance(action, ExactFit):
+        if _has_report(action, after):
             return VIEWS["coefficients"].picture(after)
         return model_picture(after, before)
     except Exception:

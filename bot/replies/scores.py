@@ -26,8 +26,8 @@ def _changes(before: Metrics | None, after: Metrics) -> str:
 
 def score_lines(before: Session | None, after: Session) -> str:
     """Give the figures for the training and the test rows, as before → after."""
-    if before and before.data.table.names != after.data.table.names:
-        before = None  # figures for unrelated data would only mislead
+    if before and not before.data.predicts_the_same(after.data):
+        before = None  # figures for another file or outcome would only mislead
     text = f"Training: {_changes(before.metrics if before else None, after.metrics)}"
     if test := after.test_metrics:
         text += f"\nTest: {_changes(before.test_metrics if before else None, test)}"

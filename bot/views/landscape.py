@@ -10,7 +10,7 @@ from bot.plots.theme import Pen
 from bot.views.picture import Picture, sentences
 from bot.views.scales import number_axis
 from bot.views.stage import recorded, strokes
-from bot.wording import brief, count, loss, number
+from bot.wording import brief, count, loss, number, term_label
 from engine.arrays import Array, Indices
 from engine.exact.newton import CONVERGED, iterates
 from engine.model import log_loss, residuals, sigmoid
@@ -80,7 +80,10 @@ def landscape_picture(session: Session) -> Picture:
     covered = np.vstack([path, here, np.zeros(2) if lowest is None else lowest])
     centre, reach = (covered.min(axis=0) + covered.max(axis=0)) / 2, np.ptp(covered, axis=0).max()
     reach = max(0.68 * reach, 2.5)
-    names = ["bias b" if at == 0 else f"weight of {brief(data.names[at])}" for at in shown]
+    names = [
+        "bias b" if at == 0 else f"weight of {brief(term_label(data, data.names[at]))}"
+        for at in shown
+    ]
     x, y = (number_axis(n, c - reach, c + reach, 0) for n, c in zip(names, centre, strict=True))
     marks, bar = _map(land, np.linspace(x.low, x.high, GRID), np.linspace(y.low, y.high, GRID))
 

@@ -8,7 +8,7 @@ from bot.views.plane import Plane
 from bot.views.softmax import Curves, Regions, Strips
 from bot.views.stage import QUERY, Stage, recorded, same_weights, spaced
 from bot.views.surface import Surface
-from bot.wording import brief, count, exact, number
+from bot.wording import brief, count, exact, number, term_label
 from engine.session import Session
 
 BEFORE = Key("before", theme.BEFORE)
@@ -54,7 +54,7 @@ def _has_moved(session: Session, before: Session) -> bool:
     """Whether `before` is a different model of the same thing, which the same axes can show."""
     new, old = session.data, before.data
     comparable = (
-        new.recipe.upload == old.recipe.upload
+        new.predicts_the_same(old)
         and new.classes == old.classes
         and set(new.columns) == set(old.columns)
     )
@@ -87,7 +87,9 @@ def _summary(session: Session) -> str:
         return f"There are {len(data.classes)} classes, and {errors}."
     zero, one = map(brief, data.classes)
     slopes = zip(data.names[1:4], session.coefficients[1:4].tolist(), strict=True)
-    weights = ", ".join(f"{number(weight)} for {brief(name)}" for name, weight in slopes)
+    weights = ", ".join(
+        f"{number(weight)} for {brief(term_label(data, name))}" for name, weight in slopes
+    )
     return (
         f"Blue circles are class “{zero}” and pink triangles class “{one}”. "
         f"The weights {'begin' if len(data.names) > 4 else 'are'} {weights}. "

@@ -81,7 +81,7 @@ def test_an_upload_can_be_split_without_losing_its_weights(upload):
     for name in ("current", "OWN.csv"):
         split = play(upload, f"/dataset {name} holdout:0.5")
         assert (split.data.table, len(split.data.test.rows)) == (upload.data.table, 6)
-        assert split.weights.tolist() == upload.weights.tolist()
+        np.testing.assert_allclose(split.coefficients, upload.coefficients)
 
 
 def test_a_cloud_takes_nothing_from_an_upload(upload):

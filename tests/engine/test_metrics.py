@@ -43,10 +43,23 @@ def test_precision_recall_matches_scikit_learn(judged):
     assert judged.average_precision == pytest.approx(expected)
 
 
-def test_calibration_matches_scikit_learn(judged):
-    observed, predicted = calibration_curve(judged.labels, expit(judged.scores), n_bins=10)
-    np.testing.assert_allclose(judged.calibration()[:2], (predicted, observed))
-    assert judged.calibration()[2].sum() == 150
+@pytest.mark.parametrize("seed", range(4))
+def test_calibration_of_a_rare_event_matches_scikit_learns_quantile_bins(seed):
+    random = np.random.default_rng(seed)
+    scores = random.normal(-4.5, 1, 2000)
+    labels = (random.random(2000) < expit(scores)).astype(np.intp)
+    observed, predicted = calibration_curve(labels, expit(scores), n_bins=10, strategy="quantile")
+    *points, sizes = Metrics(scores, labels, 0.5).calibration()
+    np.testing.assert_allclose(points, (predicted, observed))
+    assert sizes.tolist() == [200] * 10
+
+
+@pytest.mark.parametrize("low", [5, 50, 95])
+def test_calibration_neither_splits_equal_scores_nor_merges_two_groups(low):
+    scores = np.repeat([-1.0, 2.0], [low, 100 - low])
+    predicted, observed, sizes = Metrics(scores, (scores > 0).astype(np.intp), 0.5).calibration()
+    np.testing.assert_allclose(predicted, expit([-1, 2]))
+    assert (observed.tolist(), sizes.tolist()) == ([0, 1], [low, 100 - low])
 
 
 def test_three_classes_match_scikit_learn():

@@ -65,7 +65,7 @@ def test_cells_are_never_formulas_and_headers_never_repeat():
     columns = {"=1+1": ["@a", '-"b",'] * 10, "split": -HOURS}
     files = exported(play(session_on(columns, PASSED), "/fit"))
     table = rows(files["data.csv"])
-    assert list(table[0]) == ["'=1+1", "split", "y", "probability", "split_"]
+    assert list(table[0]) == ["row", "'=1+1", "split", "y", "probability", "split_"]
     assert [(row["'=1+1"], row["split"]) for row in table[:2]] == [
         ("'@a", "-0.5"),
         ('\'-"b",', "-0.75"),
