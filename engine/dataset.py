@@ -132,7 +132,7 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
     rows = _usable_rows(table, [target, *used], recipe)
     labels, outcomes, classes = _label(table, target, rows, recipe)
     levels = find_levels(table, rows, recipe.terms, dict(recipe.references))
-    features = expand(table, recipe.terms, levels)
+    features = expand(table, recipe.terms, levels, recipe.omit_every_reference)
     if len(rows) * len(features) > MAX_DESIGN_CELLS:
         raise Refusal(
             f"{len(rows):,} rows × {len(features)} terms is over the limit of "

@@ -98,6 +98,7 @@ def with_terms(
         references=tuple(references.items()),
         reference_class=reference_class,
         standardize=old.standardize if scale is None else scale,
+        omit_every_reference=False,
     )
     return with_recipe(session, recipe)
 

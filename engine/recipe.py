@@ -26,6 +26,7 @@ class Recipe:
     references: tuple[tuple[str, str], ...] = ()  # (column, the level to compare against)
     standardize: bool = False
     reference_class: str | None = None  # under softmax; the first in sort order if None
+    omit_every_reference: bool = False  # as models stored in format 1 code their interactions
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:
