@@ -36,6 +36,13 @@ def _r_string(text: str) -> str:
 PYTHON = Language("py", 0, repr, "{} ** {}", "    ({}, {}),")
 R = Language("R", 1, _r_string, "{}^{}", "terms[[length(terms) + 1]] <- list({}, {})")
 
+# The pieces that each method needs before the model is made, and after the table is.
+AROUND = {
+    "maximum-likelihood": (["uncorrelate"], ["wald"]),
+    "firth": (["uncorrelate"], ["profile"]),
+    "l2": ([], ["shrunken", "wald"]),
+}
+
 
 def reproduce_scripts(session: Session, data_files: list[str]) -> list[tuple[str, bytes]]:
     """Return both scripts, or none if the weights are not a fit's."""
@@ -74,10 +81,11 @@ def _script(language: Language, session: Session, fit: Fit, data_files: list[str
     ]
     outcomes = [equals(target, float(target.values[row])) for row in examples[1:]]
     start = session.coefficients[[data.names.index(name) for name in kept]]
-    pieces = ["start", *["uncorrelate"] * (fit.method != "l2")]
-    if language is PYTHON:
-        pieces.append("softmax" if data.is_softmax else "logit")
-    pieces += ["climb", fit.method, "end"]
+    # A fit with both a penalty and standard errors shrinks only the terms that separate.
+    shrunken = fit.separating_terms if fit.standard_errors else kept[1:]
+    model = ["softmax" if data.is_softmax else "logit"] if language is PYTHON else []
+    before, after = AROUND[fit.method]
+    pieces = ["start", *before, *model, "climb", fit.method, "table", *after, "end"]
     source = "\n".join(_template(piece, language.suffix) for piece in pieces)
     script = Template(source).substitute(
         files=", ".join(map(quote, data_files)),
@@ -85,6 +93,7 @@ def _script(language: Language, session: Session, fit: Fit, data_files: list[str
         outcomes=", ".join(outcomes),
         classes=", ".join(map(quote, data.classes[1:])),
         l2=repr(fit.l2),
+        shrunken=", ".join("1" if name in shrunken else "0" for name in kept),
         start=", ".join(map(repr, start.ravel().tolist())),
     )
     return script.encode()

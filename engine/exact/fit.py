@@ -1,17 +1,17 @@
 """The whole of /fit: check the data, choose the method, and find the weights."""
 
+import itertools
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, Mask
 from engine.dataset import Dataset
 from engine.errors import Refusal
 from engine.exact.basis import CONSTANT, Basis, find_basis, raw_design, shrink_rows
 from engine.exact.diagnosis import far_outliers
 from engine.exact.likelihood import Likelihood, Patience, unlimited
-from engine.exact.newton import minimise
+from engine.exact.newton import Objective, minimise
 from engine.exact.penalties import Firth, Ridge
 from engine.exact.quasi_newton import firth_fit
 from engine.exact.result import Fit
@@ -20,6 +20,7 @@ from engine.exact.shortcut import shortcut
 from engine.exact.uncertainty import covariance_root, standard_errors
 
 SEPARATED_SOFTMAX_L2 = 0.1
+RUNAWAY_L2 = 0.001
 
 
 def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) -> tuple[Array, Fit]:
@@ -81,36 +82,73 @@ def _careful_fit(data: Dataset, likelihood: Likelihood, l2: float) -> tuple[Arra
         dropped = {name: why for name, why in dropped.items() if why == CONSTANT}
     fit = replace(fit, dropped=tuple(dropped.items()))
 
-    if l2 or (data.is_softmax and fit.separation != "none"):
+    penalised = bool(l2) or (data.is_softmax and fit.separation != "none")
+    runaway = None if l2 or not penalised else _runaway_levels(data, fit, design)
+    if penalised:
         kept = [name not in dropped for name in data.names]
         basis = Basis(basis.scaling, np.eye(len(kept))[:, kept])
-        fit = replace(fit, method="l2", l2=l2 or SEPARATED_SOFTMAX_L2)
-    elif fit.separation != "none":
-        fit = replace(fit, method="firth")
     likelihood = replace(likelihood, design=basis.apply(design))
     del design  # it can take 160 MB
 
-    if fit.method == "l2":
-        # The penalty is on z-scores, so that units do not matter. The intercept goes free.
-        strengths = fit.l2 * (data.z_scores.spread / basis.scaling.spread) ** 2 @ basis.mixing
-        strengths[0] = 0.0
-        weights, converged = minimise(Ridge(likelihood, strengths))
-    elif fit.method == "firth":
+    if penalised:
+        weights, fit = _ridge_fit(data, basis, likelihood, replace(fit, l2=l2), runaway)
+    else:
+        weights, fit = _free_fit(basis, likelihood, fit)
+    fit = replace(fit, log_likelihood=-likelihood.loss(weights))
+    return basis.to_data_units(likelihood.shaped(weights)), fit
+
+
+def _free_fit(basis: Basis, likelihood: Likelihood, fit: Fit) -> tuple[Array, Fit]:
+    """Find the maximum of the likelihood, or Firth's fit if there is none."""
+    if fit.separation == "none":
+        weights, converged = minimise(likelihood)
+    else:
         firth = Firth(likelihood)
         lowest = firth_fit(firth)
         weights, converged = lowest.weights, lowest.settled
-        fit = replace(fit, firth_gain=firth.loss(firth.without_slopes()) - lowest.loss)
-    else:
-        weights, converged = minimise(likelihood)
+        gain = firth.loss(firth.without_slopes()) - lowest.loss
+        fit = replace(fit, method="firth", firth_gain=gain)
+    errors = _errors(basis, likelihood, weights) if converged else ()
+    return weights, replace(fit, converged=bool(errors), standard_errors=errors)
 
-    if converged and fit.method != "l2":
-        root = covariance_root(likelihood, weights)
-        converged = root is not None
-        if root is not None:
-            units = basis.to_data_units(np.eye(basis.mixing.shape[1]))
-            fit = replace(fit, standard_errors=standard_errors(units, root @ root.T))
-    fit = replace(fit, log_likelihood=-likelihood.loss(weights), converged=converged)
-    return basis.to_data_units(likelihood.shaped(weights)), fit
+
+def _runaway_levels(data: Dataset, fit: Fit, design: Array) -> Mask | None:
+    """Mark the weights that separate, if they are all dummies and some other slope is left."""
+    runaway = np.array([name in fit.separating_terms for name in data.names])
+    dummies = all(np.isin(design[:, index], (0, 1)).all() for index in np.flatnonzero(runaway))
+    others = len(data.features) - len(fit.dropped) - len(fit.separating_terms)
+    return runaway if fit.separation == "quasi" and dummies and others else None
+
+
+def _ridge_fit(
+    data: Dataset, basis: Basis, likelihood: Likelihood, fit: Fit, runaway: Mask | None
+) -> tuple[Array, Fit]:
+    """Fit with a penalty on z-scores, so that units do not matter. The intercept goes free.
+
+    A level that lacks some class sends its own weights off for ever, while the others level out.
+    A faint penalty on that level alone leaves those others, and their errors, as good as exact.
+    """
+    strengths = (data.z_scores.spread / basis.scaling.spread) ** 2
+    strengths[0] = 0.0
+    if runaway is not None:
+        ridge = Ridge(likelihood, RUNAWAY_L2 * (strengths * runaway) @ basis.mixing)
+        weights, converged = minimise(ridge)
+        if converged and (errors := _errors(basis, ridge, weights)):
+            # The intercept runs away too, if it is the reference level that lacks a class.
+            sound = itertools.cycle([False, *~runaway[1:]])
+            known = tuple(error if next(sound) else None for error in errors)
+            return weights, replace(fit, method="l2", l2=RUNAWAY_L2, standard_errors=known)
+    l2 = fit.l2 or SEPARATED_SOFTMAX_L2
+    weights, converged = minimise(Ridge(likelihood, l2 * strengths @ basis.mixing))
+    return weights, replace(fit, method="l2", l2=l2, converged=converged)
+
+
+def _errors(basis: Basis, objective: Objective, weights: Array) -> tuple[float, ...]:
+    """Return the standard errors in the data's units, or none if the loss is too flat."""
+    root = covariance_root(objective, weights)
+    if root is None:
+        return ()
+    return standard_errors(basis.to_data_units(np.eye(basis.mixing.shape[1])), root @ root.T)
 
 
 def _diagnose(data: Dataset, basis: Basis, likelihood: Likelihood) -> Fit:
@@ -122,7 +160,7 @@ def _diagnose(data: Dataset, basis: Basis, likelihood: Likelihood) -> Fit:
     direction = basis.mixing @ verdict.direction.reshape(likelihood.classes - 1, -1).T
     sizes = np.abs(direction[1:]).max(axis=1)
     beats = [verdict.won[likelihood.labels == c].all(axis=0) for c in range(likelihood.classes)]
-    pairs = combinations(range(likelihood.classes), 2)
+    pairs = itertools.combinations(range(likelihood.classes), 2)
     return replace(
         fit,
         separated_rows=int(verdict.won.all(axis=1).sum()),

@@ -3,14 +3,14 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.exact.likelihood import Likelihood
+from engine.exact.newton import Objective
 
 LEAST_PIVOT = 1e-6  # below this share, what is left of a column is lost in rounding error
 
 
-def covariance_root(likelihood: Likelihood, weights: Array) -> Array | None:
+def covariance_root(objective: Objective, weights: Array) -> Array | None:
     """Return R such that R @ Rᵀ is the covariance, or None if the loss is too flat to say."""
-    information = likelihood.derivatives(weights)[1]
+    information = objective.derivatives(weights)[1]
     try:
         lower = np.linalg.cholesky(information)
     except np.linalg.LinAlgError:

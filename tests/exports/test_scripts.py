@@ -9,6 +9,7 @@ import pytest
 from bot.actions import play
 from bot.exports.bundle import export_files
 from engine.exact.inference import estimates
+from engine.exact.refits import with_profiles
 from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
 
@@ -36,6 +37,18 @@ CASES = {
     "l2": built_in("/dataset hours", "/features hours, hours^2", "/fit l2:0.5"),
     "softmax": built_in("/dataset penguins holdout:0.1", "/fit"),
     "separated softmax": built_in("/dataset penguins", "/features island, bill_length_mm", "/fit"),
+    "softmax with a cut": built_in(
+        "/dataset penguins", "/features bill_length_mm, bill_depth_mm, body_mass_g", "/fit"
+    ),
+    "an empty cell": lambda: play(
+        session_on({"arm": ["a"] * 30 + ["b"] * 30}, [1] * 6 + [0] * 54), "/fit"
+    ),
+    "firth on timestamps": lambda: play(
+        session_on({"t": HOURS * 3600 + 1.7e9}, 1 * (HOURS > 2)), "/fit"
+    ),
+    "no main effects": built_in(
+        "/dataset penguins", "/target positive:Adelie", "/features sex:island", "/fit"
+    ),
     "positive and reference": built_in(
         "/dataset penguins",
         "/target positive:Adelie",
@@ -68,10 +81,15 @@ def session(request, tmp_path):
 def check(printed, session):
     """Compare the numbers that end each printed row, and the last line."""
     _, *lines, last = printed.strip().splitlines()
+    profiles = dict(with_profiles(session, [], everything=True).fit.profiles)
     for line, term in zip(lines, estimates(session), strict=True):
         expected = [term.coefficient, term.standard_error, term.p_value]
+        if session.fit.method == "firth":
+            profile = profiles[term.name]
+            expected[2:] = profile.p_value, profile.low, profile.high
         expected = [value for value in expected if value is not None]
-        numbers = [float(word) for word in line.split()[-len(expected) :]]
+        words = re.sub(r"( +(NA|NaN))+$", "", line).split()
+        numbers = [float(word) for word in words[-len(expected) :]]
         assert numbers == pytest.approx(expected, rel=1e-6, abs=1e-10)
     assert float(last.split()[-1]) == pytest.approx(session.fit.log_likelihood)
 
