@@ -1,13 +1,18 @@
 """A session as JSON. Stored databases depend on these fields: add with a default, never rename."""
 
+from dataclasses import replace
+
 import msgspec
 import numpy as np
 
 from engine.dataset import Dataset, Point
 from engine.exact.result import Fit
+from engine.learning import Learning
 from engine.recipe import Recipe
 from engine.session import Session
 from engine.training import Checkpoint
+
+FORMAT = 2
 
 
 class Snapshot(msgspec.Struct):
@@ -19,6 +24,13 @@ class Snapshot(msgspec.Struct):
     query: Point
     run: tuple[Checkpoint, ...]
     fit: Fit | None
+    learning: Learning | None = None  # absent in format 1
+    format: int = 1
+
+    def __post_init__(self) -> None:
+        """Format 1 gave an interaction fewer columns, and its weights and fit are for those."""
+        if self.format == 1 and any(len(term) > 1 for term in self.recipe.terms):
+            self.recipe = replace(self.recipe, omit_every_reference=True)
 
     def session(self, data: Dataset) -> Session:
         weights = np.reshape(self.weights, data.zero_weights().shape)
@@ -31,6 +43,7 @@ class Snapshot(msgspec.Struct):
             query=self.query,
             run=self.run,
             fit=self.fit,
+            learning=self.learning or Learning.assumed(data, weights, self.fit),
         )
 
 
@@ -44,6 +57,8 @@ def encode(session: Session) -> str:
         query=session.query,
         run=session.run,
         fit=session.fit,
+        learning=session.learning,
+        format=FORMAT,
     )
     encoded = msgspec.json.encode(snapshot)
     decode(encoded)  # JSON writes NaN as null, and storing that would ruin the room for good

@@ -12,15 +12,13 @@ from engine.exact.basis import CONSTANT, Basis, find_basis, raw_design, shrink_r
 from engine.exact.diagnosis import far_outliers
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import Objective, minimise
-from engine.exact.penalties import Firth, Ridge
+from engine.exact.penalties import RUNAWAY_L2, SEPARATED_SOFTMAX_L2, Firth, Ridge
 from engine.exact.quasi_newton import firth_fit
 from engine.exact.result import Fit
 from engine.exact.separation import find_separation
 from engine.exact.shortcut import shortcut
 from engine.exact.uncertainty import covariance_root, standard_errors
-
-SEPARATED_SOFTMAX_L2 = 0.1
-RUNAWAY_L2 = 0.001
+from engine.recipe import exclusion_command
 
 
 def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) -> tuple[Array, Fit]:
@@ -57,9 +55,10 @@ def _too_extreme(data: Dataset) -> Refusal:
             "Use units that bring them nearer to 1, or lower powers."
         )
     worst = max(far, key=lambda outlier: abs(outlier.value))
+    command = exclusion_command(data.recipe, [worst.row])
     return Refusal(
         f"Row {worst.row} has {worst.column} = {worst.value:g}, so far out that the fit cannot "
-        f"tell the other rows apart. Leave it out with /dataset current exclude:{worst.row}, "
+        f"tell the other rows apart. Leave it out with {command}, "
         "or try /features with lower powers or scale:false."
     )
 

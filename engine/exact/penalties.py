@@ -8,11 +8,22 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.exact.likelihood import Likelihood
+from engine.exact.result import Fit
 from engine.model import sigmoid
+
+# Separated softmax is penalised unasked: every term, or if it can be, only the levels at fault.
+SEPARATED_SOFTMAX_L2 = 0.1
+RUNAWAY_L2 = 0.001
 
 MOST_CUBIC_WORK = 2e8  # rows × weights³
 LEAST_LEVERAGE = 1e-9
 LEAST_CURVATURE = 0.01  # as a share of the information
+
+
+def asked_l2(fit: Fit, classes: int) -> float:
+    """Return the `l2` that gives this fit again: 0 if the bot chose the penalty itself."""
+    unasked = fit.l2 == SEPARATED_SOFTMAX_L2 or bool(fit.standard_errors)
+    return 0.0 if classes > 2 and fit.separation != "none" and unasked else fit.l2
 
 
 @dataclass(frozen=True, eq=False)
