@@ -20,20 +20,32 @@ from bot.commands.lessons import Lessons
 from bot.commands.playground import Playground
 from bot.commands.quizzes import Quizzes
 from bot.commands.sharing import Sharing
+from bot.commands.upkeep import Upkeep
 from bot.commands.uploads import Uploads
 from bot.config import Settings
+from bot.deadline import start_clock
 from bot.store.database import open_database
+from bot.store.datasets import DATASET_CACHE_BYTES, TABLE_CACHE_BYTES
 from bot.store.store import Store
 from bot.warm_up import first_pictures, load_built_in_data
 from bot.workers.processes import ProcessPool
+from bot.workers.queue import Customer
 from bot.workers.studio import Studio
+from bot.workers.threads import MB, serve, set_budget
 from engine.errors import Refusal
 
 TOPICS = (Lessons, Quizzes, Playground, Data, Uploads, Analysis, Sharing, ClassModes, Guide)
 READING_LIMIT_S = 30
+BOT_MB, WORKER_MB, READER_MB = 150, 80, 270  # at rest, at rest, and at its peak
 
 # The bot has no voice features, so the warnings about missing voice libraries are noise.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+
+def _spare_memory(settings: Settings) -> int:
+    """Return the bytes that are left for heavy work. One more worker draws the animations."""
+    processes = BOT_MB + WORKER_MB * (settings.workers + 1) + READER_MB
+    return (settings.memory_mb - processes) * MB - DATASET_CACHE_BYTES - TABLE_CACHE_BYTES
 
 
 class Tree(app_commands.CommandTree["LogitBot"]):
@@ -73,6 +85,8 @@ class LogitBot(commands.Bot):
         """Open the database and warm everything up, so that the first command is not slow."""
         database = await self._resources.enter_async_context(open_database(self.settings.database))
         self.store = Store(database)
+        self._resources.callback(self.store.erasure.close)
+        set_budget(_spare_memory(self.settings))
         self._reader = ProcessPool("bot.tables.reader", "read_packed", 1, READING_LIMIT_S, 5)
         self._resources.push_async_callback(self._reader.close)
         self._resources.push_async_callback(self._studio.close)
@@ -81,7 +95,8 @@ class LogitBot(commands.Bot):
         )
 
     async def setup_hook(self) -> None:
-        services = Services(self.store, Models(self.store), self._reader)
+        services = Services(self.store, Models(self.store), self._reader, self.gate)
+        self._resources.callback(Upkeep(self, self.store).regularly.cancel)
         for topic in TOPICS:
             cog = topic(services)
             self._controls |= cog.handlers()
@@ -97,8 +112,11 @@ class LogitBot(commands.Bot):
 
     async def admit(self, interaction: discord.Interaction) -> bool:
         exchange = interaction.extras["exchange"] = Exchange(interaction, self._studio)
+        is_typing = interaction.type is discord.InteractionType.autocomplete
+        start_clock()
+        serve(Customer(interaction.user.id, None if is_typing else exchange.tell_place))
         try:
-            if interaction.type is not discord.InteractionType.autocomplete:
+            if not is_typing:
                 self.gate.admit(interaction.user.id)
         except Refusal as refusal:
             await report(exchange, refusal)
@@ -120,17 +138,3 @@ class LogitBot(commands.Bot):
             await self._controls[name](exchange, *arguments, *data.get("values", []))
         except Exception as error:
             await report(exchange, error)
-
-    async def on_ready(self) -> None:
-        # A server that is only in an outage is still listed.
-        servers = [guild.id for guild in self.guilds]
-        await self.store.erasure.delete_other_servers(self.application_id or 0, servers)
-
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self.store.erasure.delete_server(guild.id)
-
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.store.erasure.delete_channel(channel.id)
-
-    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self.store.erasure.delete_channel(event.thread_id)

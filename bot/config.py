@@ -7,6 +7,7 @@ from pathlib import Path
 from dotenv import dotenv_values
 
 MAX_WORKERS = 64
+LEAST_MEMORY_MB = 1000
 
 
 class StartupError(Exception):
@@ -19,6 +20,7 @@ class Settings:
     token: str = field(default="", repr=False)
     guild_id: int | None = None
     workers: int = 2
+    memory_mb: int = 1500
 
     @classmethod
     def load(cls) -> "Settings":
@@ -30,17 +32,20 @@ class Settings:
         def text(name: str) -> str:
             return (values.get(name) or "").strip()
 
-        def whole(name: str, most: int, meaning: str) -> int | None:
+        def whole(name: str, most: int, meaning: str, least: int = 1) -> int | None:
             if not text(name):
                 return None
-            if not (text(name).isdecimal() and 1 <= int(text(name)) <= most):
+            if not (text(name).isdecimal() and least <= int(text(name)) <= most):
                 raise StartupError(f"{name} must be {meaning}. Correct it, or leave it empty.")
             return int(text(name))
 
         workers = whole("LOGITBOT_WORKERS", MAX_WORKERS, f"a number from 1 to {MAX_WORKERS}")
+        megabytes = f"a number of megabytes, {LEAST_MEMORY_MB} or more"
+        memory = whole("LOGITBOT_MEMORY", 10**9, megabytes, LEAST_MEMORY_MB)
         return cls(
             database=Path(text("LOGITBOT_DB") or "logitbot.db").expanduser(),
             token=text("DISCORD_TOKEN"),
             guild_id=whole("DISCORD_GUILD_ID", 2**63 - 1, "a server's numeric ID"),
             workers=workers or cls.workers,
+            memory_mb=memory or cls.memory_mb,
         )

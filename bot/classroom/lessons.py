@@ -6,6 +6,7 @@ from bot.store.keys import Kind
 from bot.store.revisions import Revision
 from bot.store.seats import Seat, record_progress, sit
 from bot.store.store import Store
+from bot.store.uploads import drop_draft
 from bot.teaching.lessons import Lesson
 from bot.workers.threads import compute
 from engine.session import Session
@@ -21,8 +22,11 @@ async def take_step(
     shown = await applied(action, start) if action else start
 
     stays = kind is Kind.LESSON and not lesson.ends_at(index)
-    moves = sit(member, seat.sandbox, lesson.name if stays else None)
-    moves.append(record_progress(member, lesson.name, index))
+    moves = sit(member, seat.sandbox, lesson.name if stays else None, index)
+    moves += [
+        record_progress(member, lesson.name, index, lesson.ends_at(index)),
+        drop_draft(member),
+    ]
     if kind is Kind.LESSON and not stays:
         await store.commit(*moves)
         return Revision(start), shown

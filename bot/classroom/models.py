@@ -1,26 +1,40 @@
 """Changes to a room's model, one at a time, each committed before anyone is told."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.actions import Action, ExactFit, Reset
-from bot.classroom.lanes import applied
+from bot.classroom.lanes import applied, cost_of
 from bot.classroom.rules import check_action, require_staff
 from bot.store.database import Statement
 from bot.store.keys import Kind, Member, Room
-from bot.store.revisions import Revision
-from bot.store.seats import Seat, sit
+from bot.store.revisions import UNDO, Revision
+from bot.store.seats import Seat, sit, warned
 from bot.store.store import Store
+from bot.store.uploads import drop_draft
 from bot.wording import shorten
+from bot.workers.costs import Size
+from bot.workers.queue import Cost, Queue
+from bot.workers.threads import end_turn, take_turn
 from engine.errors import Refusal
 from engine.session import Session
 
 T = TypeVar("T")
 
 LONGEST_LABEL = 80
+QUIET_WAIT_S = 10  # a whole class passes through one room in less
+
+
+class FileWaiting(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "Your file is not ready yet, so nothing changed. Finish your /upload first."
+        )
 
 
 @dataclass(frozen=True)
@@ -35,11 +49,22 @@ class Change:
 class Models:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._locks: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
-        self._fitting: set[int] = set()  # members, so that no one of them fills the lane
+        self._queues: WeakValueDictionary[Room, Queue] = WeakValueDictionary()
 
-    def lock(self, room: Room) -> asyncio.Lock:
-        return self._locks.setdefault(room, asyncio.Lock())
+    @contextlib.asynccontextmanager
+    async def lock(self, room: Room) -> AsyncIterator[None]:
+        """Have a room to oneself. Commands get it in the order in which they asked."""
+        queue = self._queues.setdefault(room, Queue(1, quiet_s=QUIET_WAIT_S))
+        if queue.is_busy:
+            end_turn()  # whoever has the room may be waiting for it
+        async with queue.turn():
+            yield
+
+    async def admit(self, seat: Seat, cost: Callable[[Size], Cost]) -> None:
+        """Wait for a turn at work on the member's model, before any of its data is loaded."""
+        sizes = self._store.revisions.size
+        if size := await sizes(seat.room) or await sizes(seat.member.room(Kind.CLASS)):
+            await take_turn(cost(size))
 
     async def current(self, member: Member, kind: Kind) -> Revision:
         """Return a room's latest revision, or the one that the room would start with."""
@@ -49,7 +74,7 @@ class Models:
             shared = await self.current(member, Kind.CLASS)
             return Revision(shared.session, number=shared.number, base=shared.number)
         if kind is Kind.CHALLENGE:
-            return Revision((await self._store.challenges.running(member.channel)).start)
+            return Revision((await self._store.challenges.running(member.mode_channel)).start)
         return Revision(Session.new())
 
     async def act(self, seat: Seat, action: Action, word: Callable[[Change], Awaitable[T]]) -> T:
@@ -63,14 +88,17 @@ class Models:
             now = await self.current(member, room.kind)
             shown = await applied(action, now.session)
             return await word(Change(room, now, replace(now, session=shown)))
-        fit = await self._fit_unlocked(seat, action) if isinstance(action, ExactFit) else None
+        await self._require_meant(seat)
+        is_class_fit = isinstance(action, ExactFit) and room.kind is Kind.CLASS
+        fit = await self._fit_unlocked(seat, action) if is_class_fit else None
         async with self.lock(room):
             await self._require_same_room(seat)
+            await self.admit(seat, partial(cost_of, None if fit else action))
             before = await self.current(member, room.kind)
             if fit:
                 session = fit(before.session)
             elif isinstance(action, Reset) and room.kind is Kind.CHALLENGE:
-                session = (await self._store.challenges.running(member.channel)).start
+                session = (await self._store.challenges.running(member.mode_channel)).start
             else:
                 session = await applied(action, before.session)
             staff_undo = isinstance(action, Reset) and room.kind is Kind.CLASS
@@ -84,6 +112,17 @@ class Models:
                 raise
         return await wording
 
+    async def _require_meant(self, seat: Seat) -> None:
+        """Refuse a change that was probably meant for another model than the one it would reach."""
+        if seat.uploading and seat.room.kind is Kind.OWN:
+            raise FileWaiting
+        if seat.may_be_guessing and seat.room.kind is Kind.CLASS:
+            await self._store.commit(warned(seat.member))
+            raise Refusal(
+                "The challenge has ended, so that changed nothing. From now on your commands move "
+                "the class model, in public. /sandbox gives you a private copy."
+            )
+
     async def _require_same_room(self, seat: Seat) -> None:
         """A lecture or a challenge may have begun or ended while a command waited its turn."""
         seats = self._store.seats
@@ -96,16 +135,11 @@ class Models:
                 "/show brings up the model that you are working on now."
             )
 
-    async def _fit_unlocked(self, seat: Seat, action: ExactFit) -> Callable[[Session], Session]:
-        """Fit while the room carries on. Returns the edit that puts the result in place."""
+    async def _fit_unlocked(self, seat: Seat, action: Action) -> Callable[[Session], Session]:
+        """Fit while the class carries on. Returns the edit that puts the result in place."""
+        await self.admit(seat, Size.to_fit)
         start = (await self.current(seat.member, seat.room.kind)).session
-        if seat.member.id in self._fitting:
-            raise Refusal("Your last /fit is still running. Wait for its answer.")
-        self._fitting.add(seat.member.id)
-        try:
-            fitted = await applied(action, start)
-        finally:
-            self._fitting.discard(seat.member.id)
+        fitted = await applied(action, start)
 
         def adopt(session: Session) -> Session:
             if session.data.recipe != start.data.recipe:
@@ -122,39 +156,44 @@ class Models:
         edit: Callable[[Session], Session],
         base: int | None = None,
         also: Sequence[Statement] = (),
+        staff_undo: bool = False,
     ) -> Change:
         """Replace a room's model by a quick edit, and commit `also` with it."""
         room = member.room(kind)
         async with self.lock(room):
             before = await self.current(member, kind)
             after = _successor(before, member, label, edit(before.session))
-            after = after if base is None else replace(after, base=base)
+            after = replace(after, base=after.base if base is None else base, staff_undo=staff_undo)
             return await self._commit(member, room, before, after, also)
 
     async def copy(self, member: Member, label: str, session: Session, base: int) -> Change:
         """Make a session the member's own copy, and send their commands there."""
-        return await self.put(member, Kind.OWN, label, lambda _: session, base, sit(member, True))
+        moves = [*sit(member, True), drop_draft(member)]
+        return await self.put(member, Kind.OWN, label, lambda _: session, base, moves)
 
-    async def open_sandbox(self, member: Member) -> Change:
-        """Send the member's commands to their own copy, which is made now if they have none."""
-        room = member.room(Kind.OWN)
+    async def open(self, member: Member, kind: Kind, also: Sequence[Statement] = ()) -> Change:
+        """Give the member their copy, which is made now if they have none."""
+        room = member.room(kind)
         async with self.lock(room):
-            now = await self.current(member, Kind.OWN)
-            await self._store.revisions.append(member, room, now, also=sit(member, True))
+            now = await self.current(member, kind)
+            await self._store.revisions.append(member, room, now, also=also)
         return Change(room, now, replace(now, stored=True))
 
     async def undo(self, seat: Seat) -> Change:
         member, room = seat.member, seat.room
+        await self._require_meant(seat)
         async with self.lock(room):
             await self._require_same_room(seat)
             before = await self.current(member, room.kind)
             if before.staff_undo:
-                require_staff(seat, "undo a class /reset", "Use /sandbox to work on your own copy.")
+                require_staff(
+                    seat, "undo a reset or a share", "Use /sandbox to work on your own copy."
+                )
             earlier = await self._store.revisions.below(room, before.depth)
             if earlier is None:
                 raise Refusal("There is nothing left to undo. /show history lists the changes.")
             after = replace(
-                _successor(before, member, "/undo", earlier.session),
+                _successor(before, member, UNDO, earlier.session),
                 depth=earlier.depth,
                 base=earlier.base,
                 staff_undo=earlier.staff_undo,

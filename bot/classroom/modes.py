@@ -1,6 +1,6 @@
 """Switching a class between open, lecture and challenge."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from bot.store import challenges
 from bot.store.challenges import Challenge
 from bot.store.database import Statement
 from bot.store.keys import Kind, Member, Mode
-from bot.store.seats import Seat
+from bot.store.seats import NO_ROLE, Seat
 from bot.store.store import Store
 from engine.errors import Refusal
 from engine.session import Session
@@ -33,18 +33,19 @@ async def switch(
     """Change the mode, the teaching role or both. The role @everyone stands for no role."""
     async with models.lock(member.room(Kind.CLASS)):
         old = await store.seats.find(member)
-        teaching_role = None if role == member.guild else role or old.teaching_role
-        new = replace(old, mode=mode or old.mode, teaching_role=teaching_role)
+        # A thread that follows its channel has no challenge of its own to end.
+        own_mode = None if old.member.follows_parent else old.mode
         statements: list[Statement] = []
         begun = ended = None
-        if new.mode is not old.mode and new.mode is Mode.CHALLENGE:
+        if mode is Mode.CHALLENGE and own_mode is not Mode.CHALLENGE:
             begun = _starting_point((await models.current(member, Kind.CLASS)).session)
             statements += challenges.begin(member.channel, begun)
-        elif new.mode is not old.mode and old.mode is Mode.CHALLENGE:
+        elif mode not in (None, Mode.CHALLENGE) and own_mode is Mode.CHALLENGE:
             ended = await store.challenges.running(member.channel)
             statements += challenges.end(member.channel)
-        await store.seats.switch(new, statements)
-    return Switch(new, begun, ended)
+        role = NO_ROLE if role == member.guild else role
+        await store.seats.switch(member, mode, role, statements)
+    return Switch(await store.seats.find(member), begun, ended)
 
 
 def _starting_point(session: Session) -> Session:

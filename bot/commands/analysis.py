@@ -12,10 +12,10 @@ from bot.exports.bundle import export_files
 from bot.replies.buttons import ALL_VIEWS
 from bot.replies.model_reply import heading
 from bot.replies.reply import Reply, lines
-from bot.workers.threads import Lane, compute
+from bot.workers.costs import Size
+from bot.workers.threads import compute
 from engine.query import example_values
 
-LARGE_EXPORT_CELLS = 200_000
 LARGEST_FILE_BYTES = 10 << 20
 
 
@@ -91,12 +91,10 @@ class Analysis(Topic, name="Look and report"):
         exchange = exchange_of(interaction)
         exchange.expect(private=True)
         seat = await self.seat(exchange)
+        await self.models.admit(seat, Size.to_export)
         now = await self.models.current(seat.member, seat.room.kind)
         limit = min(interaction.filesize_limit, LARGEST_FILE_BYTES)
-        files = await compute(
-            lambda: export_files(now.session, now.number, limit),
-            Lane.LONG if now.session.data.train.design.size > LARGE_EXPORT_CELLS else Lane.QUICK,
-        )
+        files = await compute(lambda: export_files(now.session, now.number, limit))
         contents = "The model, and its data with each row's probability."
         if now.session.fit:
             contents += " Keep the files in one folder, and either script repeats the fit."

@@ -9,10 +9,12 @@ import discord
 from discord.ext import commands
 
 from bot.actions import Action, ExactFit, Show
-from bot.classroom.lanes import lane_to_word
+from bot.classroom.lanes import is_instant
 from bot.classroom.models import Change, Models
 from bot.classroom.rules import forbid_in_challenge
 from bot.commands.exchange import Exchange
+from bot.commands.gate import Gate
+from bot.deadline import TIME_LIMIT_S
 from bot.replies.buttons import ALL_VIEWS
 from bot.replies.listings import HISTORY_LINES, data_reply, history_reply
 from bot.replies.model_reply import WHOSE, model_reply
@@ -20,9 +22,8 @@ from bot.replies.reply import Reply
 from bot.store.keys import Kind
 from bot.store.seats import Seat
 from bot.store.store import Store
-from bot.timed_fit import TIME_LIMIT_S
 from bot.workers.processes import ProcessPool
-from bot.workers.threads import compute
+from bot.workers.threads import compute, end_turn, has_turn
 from engine.errors import Refusal, pick
 from engine.session import Session
 
@@ -38,6 +39,7 @@ class Services:
     store: Store
     models: Models
     reader: ProcessPool
+    gate: Gate
 
 
 def exchange_of(interaction: Interaction) -> Exchange:
@@ -65,6 +67,7 @@ class Topic(commands.Cog):
         self.store = services.store
         self.models = services.models
         self.reader = services.reader
+        self.gate = services.gate
 
     def handlers(self) -> dict[str, Handler]:
         methods = vars(type(self)).items()
@@ -107,7 +110,9 @@ class Topic(commands.Cog):
             return reply
 
         work = self.models.act(seat, action, prepare)
-        await exchange.send(await (_with_progress(exchange, work) if slow else work))
+        reply = await (_with_progress(exchange, work) if slow else work)
+        end_turn()
+        await exchange.send(reply)
 
     async def take_copy(
         self, exchange: Exchange, label: str, session: Session, base: int | None = None
@@ -134,8 +139,9 @@ class Topic(commands.Cog):
                 return history_reply(seat, kind, after, changes, note)
             case Show(view="data", page=page):
                 return await compute(lambda: data_reply(seat, kind, after, page, note))
-        lane = lane_to_word(action, before.session)
-        return await compute(lambda: model_reply(seat, kind, before, after, action, note), lane)
+        if is_instant(action, before.session):
+            return model_reply(seat, kind, before, after, action, note)
+        return await compute(lambda: model_reply(seat, kind, before, after, action, note))
 
 
 def _whose(kind: Kind) -> str:
@@ -157,7 +163,9 @@ def outdated(change: Change, shown: tuple[str, str] | None) -> str:
 
 async def _with_progress(exchange: Exchange, work: Awaitable[Reply]) -> Reply:
     task = asyncio.ensure_future(work)
-    if not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
-        limit = f"It is given up after {TIME_LIMIT_S:g} seconds."
-        await exchange.send(f"Still fitting: this is a large model. {limit}")
+    while not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
+        if has_turn():  # until then, the queue says where the member stands
+            limit = f"It is given up after {TIME_LIMIT_S:g} seconds."
+            await exchange.report_progress(f"Still fitting: this is a large model. {limit}")
+            break
     return await task

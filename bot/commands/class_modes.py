@@ -57,6 +57,8 @@ class ClassModes(Topic, name="For staff"):
             raise Refusal(
                 "Staff run the challenge and do not enter it. Another /class mode ends it."
             )
+        exchange.expect(private=True)
+        await self.models.open(seat.member, Kind.CHALLENGE)
         await self.run(exchange.interaction, Show())
 
     @handles("submit")
@@ -65,7 +67,7 @@ class ClassModes(Topic, name="For staff"):
         seat = await self.seat(exchange)
         if seat.room.kind is not Kind.CHALLENGE:
             raise Refusal(TOO_LATE)
-        now = await self.models.current(seat.member, Kind.CHALLENGE)
+        now = (await self.models.open(seat.member, Kind.CHALLENGE)).after
         entered = await compute(lambda: now.session.metrics.log_loss)
         best = await self.store.challenges.submit(seat.member, now.session)
         text = f"Entered, with a log-loss of **{loss(entered)}**. Submit again if you beat it."

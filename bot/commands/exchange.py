@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
+import aiohttp
 import discord
 
 from bot.commands.delivery import Attachment, components, persistently
@@ -17,6 +18,7 @@ from bot.views.picture import Picture
 from bot.wording import escape
 from bot.workers.child import WorkerError
 from bot.workers.studio import Studio
+from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +27,7 @@ log = logging.getLogger(__name__)
 PATIENCE_S = 0.25
 WITHDRAWN = "-# Answered in private."
 NO_FILES = {
+    400: "**The files are missing**, as Discord did not take them. `/show` tries again.",
     403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
     413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
 }
@@ -38,6 +41,7 @@ class Exchange:
         self._studio = studio
         self._private = True
         self._in_place = False
+        self._has_reported = False
         self._timer: asyncio.TimerHandle | None = None
         self._deferral: asyncio.Task[None] | None = None
         self._drawing: tuple[Picture | None, asyncio.Task[list[Attachment]]] | None = None
@@ -113,10 +117,32 @@ class Exchange:
         try:
             await write(fitted.text, view, files)
         except discord.HTTPException as error:
-            if error.status not in NO_FILES:
+            if error.status >= 500:
                 raise
-            bare = Reply(lines(NO_FILES[error.status], reply.text))
-            await write(bare.within_limit().text, view, [])
+            log.warning("Discord refused a reply, so its text goes alone: %s", error)
+            why = NO_FILES.get(error.status, NO_FILES[400]) if files else ""
+            text = Reply(lines(why, reply.text)).within_limit().text
+            try:
+                await write(text, view, None if keep_files else [])
+            except discord.HTTPException:  # the message was deleted, or its controls are at fault
+                if keep_files:
+                    raise
+                await self._post(self._private, text, components(()), [])
+
+    async def report_progress(self, text: str) -> None:
+        """Say that the answer is on its way, without replacing a clicked message."""
+        await self._defer()
+        try:
+            if not self._in_place:
+                await self.interaction.edit_original_response(content=text)
+            elif not self._has_reported:
+                self._has_reported = True
+                await self.interaction.followup.send(text, ephemeral=True)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("Could not report progress: %s", type(error).__name__)
+
+    async def tell_place(self, place: int) -> None:
+        await self.report_progress(f"The bot is busy, and you are number {place:,} in the queue.")
 
     def start_drawing(self, picture: Picture | None) -> asyncio.Task[list[Attachment]]:
         """Give the picture of a reply that is about to be sent a head start."""
@@ -129,7 +155,7 @@ class Exchange:
             return []
         try:
             content = await self._studio.draw(picture.chart, self.member.channel)
-        except WorkerError as error:
+        except (WorkerError, Refusal) as error:
             log.error("Could not draw a picture: %s", error)
             return []
         name = "training.gif" if isinstance(picture.chart, Animation) else "picture.png"

@@ -2,20 +2,20 @@
 
 import asyncio
 import logging
-from collections import Counter
 
 import aiohttp
 import discord
 from discord import app_commands
 
 from bot.commands.exchange import Exchange
+from bot.deadline import TIME_LIMIT_S
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 MOST_PER_MEMBER = 5
 MOST_IN_ALL = 2000
-DRAIN_LIMIT_S = 80  # longer than a fit may take
+DRAIN_LIMIT_S = TIME_LIMIT_S + 15  # time to draw and deliver a command's last-moment result
 
 UNREACHABLE = (discord.HTTPException, aiohttp.ClientError)
 
@@ -23,14 +23,14 @@ UNREACHABLE = (discord.HTTPException, aiohttp.ClientError)
 class Gate:
     def __init__(self) -> None:
         self._in_flight: set[asyncio.Task[object]] = set()
-        self._by_member: Counter[int] = Counter()
+        self._by_member: dict[int, list[asyncio.Task[object]]] = {}
         self._closing = False
 
     def admit(self, member: int) -> None:
         """Count the current task as the member's until it ends, or refuse it."""
         if self._closing:
             raise Refusal("The bot is stopping, so nothing changed. Try again in a minute.")
-        if self._by_member[member] >= MOST_PER_MEMBER:
+        if len(self._by_member.get(member, ())) >= MOST_PER_MEMBER:
             raise Refusal(
                 f"You have {MOST_PER_MEMBER} commands still running, so this one changed nothing. "
                 "Wait for their answers, then send it again."
@@ -45,19 +45,28 @@ class Gate:
 
         def release(_: object) -> None:
             self._in_flight.discard(task)
-            self._by_member[member] -= 1
+            self._by_member[member].remove(task)
             if not self._by_member[member]:
                 del self._by_member[member]
 
         self._in_flight.add(task)
-        self._by_member[member] += 1
+        self._by_member.setdefault(member, []).append(task)
         task.add_done_callback(release)
+
+    async def earlier_commands(self, member: int) -> None:
+        """Wait for what the member sent before the current command."""
+        theirs, task = self._by_member[member], asyncio.current_task()
+        assert task is not None
+        if earlier := theirs[: theirs.index(task)]:
+            await asyncio.wait(earlier)
 
     async def drain(self) -> None:
         """Admit nothing more, and wait for what was admitted."""
         self._closing = True
         if self._in_flight:
             await asyncio.wait(self._in_flight, timeout=DRAIN_LIMIT_S)
+        for task in self._in_flight:
+            task.cancel()
 
 
 async def report(exchange: Exchange, error: BaseException) -> None:

@@ -1,5 +1,7 @@
 """/lesson and its buttons."""
 
+from dataclasses import replace
+
 from discord import app_commands
 
 from bot.classroom.lessons import take_step
@@ -8,11 +10,14 @@ from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
 from bot.commands.options import choices
 from bot.replies.lesson_messages import lesson_list, step_done, step_opened
+from bot.replies.reply import lines
 from bot.store.keys import Kind
 from bot.store.seats import sit
 from bot.teaching.lessons import LESSONS
 from bot.workers.threads import compute
 from engine.errors import pick
+
+REPLACED = "-# This lesson has replaced the class model. `/undo` brings that back."
 
 
 class Lessons(Topic, name="Learn"):
@@ -24,22 +29,36 @@ class Lessons(Topic, name="Learn"):
         Args:
             name: Resumes your last lesson, or lists them all, if you leave it out
         """
-        await self.resume(exchange_of(interaction), name)
+        exchange = exchange_of(interaction)
+        seat, progress = await self.seat(exchange), await self.store.seats.progress(exchange.member)
+        latest = next((name for name in progress if name in LESSONS), None)
+        # Staff would put the lesson on the class model, so they have to name it.
+        is_private = seat.lesson or seat.sandbox or not seat.is_staff
+        if name is None and latest and is_private and (seat.lesson or not progress[latest].done):
+            await self._resume(exchange, latest, chosen=False)
+        elif name is None:
+            await exchange.send(lesson_list(progress))
+        else:
+            await self._resume(exchange, name, chosen=True)
 
     @handles("resume")
     async def resume(self, exchange: Exchange, name: str | None = None) -> None:
-        progress = await self.store.seats.progress(exchange.member)
-        unfinished = {
-            lesson: step
-            for lesson, step in progress.items()
-            if lesson in LESSONS and not LESSONS[lesson].ends_at(step)
-        }
-        latest = next(iter(progress), None)
-        if wanted := name or (latest if latest in unfinished else None):
-            wanted = pick("lesson", wanted, LESSONS)
-            await self._show(exchange, wanted, unfinished.get(wanted, 0), chosen=bool(name))
+        seat = await self.seat(exchange)
+        if name is not None:
+            await self._resume(exchange, name, chosen=True)
+        elif seat.lesson:
+            await self._show(exchange, seat.lesson, seat.step)
         else:
-            await exchange.send(lesson_list(progress))
+            await exchange.send(lesson_list(await self.store.seats.progress(exchange.member)))
+
+    async def _resume(self, exchange: Exchange, name: str, chosen: bool) -> None:
+        """Open a lesson at the furthest step reached. One that is done starts again."""
+        name, seat = pick("lesson", name, LESSONS), await self.seat(exchange)
+        reached = (await self.store.seats.progress(exchange.member)).get(name)
+        step = seat.step if seat.lesson == name else 0
+        if reached and not reached.done:
+            step = reached.step
+        await self._show(exchange, name, step, chosen=chosen)
 
     @handles("step")
     async def open_step(self, exchange: Exchange, name: str, index: str) -> None:
@@ -56,7 +75,8 @@ class Lessons(Topic, name="Learn"):
         seat = await self.seat(exchange)
         forbid_in_challenge(seat, "/lesson")
         # Staff teach on the class model, unless they are working in private like everyone else.
-        in_private = seat.sandbox or (exchange.from_private_message and not chosen)
+        is_class_step = exchange.interaction.message and not exchange.from_private_message
+        in_private = seat.sandbox or seat.uploading or not (chosen or is_class_step)
         kind = Kind.CLASS if seat.is_staff and not in_private else Kind.LESSON
         exchange.expect(private=kind is not Kind.CLASS)
         lesson = LESSONS[pick("lesson", name, LESSONS)]
@@ -67,6 +87,8 @@ class Lessons(Topic, name="Learn"):
             reply = await compute(lambda: step_done(lesson, index, kind, revision, shown))
         else:
             reply = await compute(lambda: step_opened(lesson, index, kind, revision))
+        if chosen and kind is Kind.CLASS:
+            reply = replace(reply, text=lines(reply.text, REPLACED))
         await exchange.send(reply)
 
     @handles("leave")
@@ -77,5 +99,5 @@ class Lessons(Topic, name="Learn"):
         where = "your own copy" if seat.sandbox or seat.is_kept_off_class else "the class model"
         await exchange.send(
             f"You have left the lesson, and your commands go to {where}. "
-            "`/lesson` resumes it at the same step."
+            "`/lesson` resumes it where you had got to."
         )

@@ -19,7 +19,9 @@ from bot.store.keys import EVERYONE, Kind
 from bot.store.questions import Poll
 from bot.teaching import quiz
 from bot.teaching.question import LETTERS, Question
-from bot.workers.threads import Lane, compute
+from bot.workers.costs import Size
+from bot.workers.queue import FREE
+from bot.workers.threads import compute
 from engine.errors import Refusal, pick
 from engine.session import Session
 
@@ -81,7 +83,7 @@ class Quizzes(Topic, name="Test yourself"):
                 return quiz.own_question(question, choices, answer, experiment, model), model
             return quiz.generate(topic, model, secrets.randbits(31))
 
-        made = await compute(write, Lane.FITS if experiment else Lane.QUICK)  # it is tried out
+        made = await compute(write, Size.of(model).to_fit() if experiment else FREE)
         poll = await self.store.questions.add(seat.member, EVERYONE, *made)
         await exchange.send(await compute(lambda: quiz_messages.class_question(poll)))
 

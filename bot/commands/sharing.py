@@ -8,7 +8,8 @@ from bot.commands.exchange import Exchange
 from bot.replies.reply import lines
 from bot.store.keys import Kind
 from bot.store.revisions import Revision
-from bot.store.seats import sit
+from bot.store.seats import sit, warned
+from bot.store.uploads import drop_draft
 from bot.wording import count, escape
 from engine.errors import Refusal
 from engine.session import Session
@@ -38,12 +39,17 @@ class Sharing(Topic, name="Your own copy"):
         seat = await self.seat(exchange)
         forbid_in_challenge(seat, "/sandbox")
         left = "You have left the lesson; `/lesson` resumes it." if seat.lesson else ""
+        if seat.uploading:
+            left = lines(left, "The file that was waiting for your answer is dropped.")
         if on or (on is None and not seat.sandbox):
-            change = await self.models.open_sandbox(seat.member)
+            moves = [*sit(seat.member, sandbox=True), drop_draft(seat.member)]
+            change = await self.models.open(seat.member, Kind.OWN, moves)
             note = lines(left, "Sandbox on: your commands change this copy, and only you see it.")
             await self.announce(exchange, seat, change, note=note)
             return
-        await self.store.commit(*sit(seat.member, sandbox=False))
+        await self.store.commit(
+            *sit(seat.member, sandbox=False), drop_draft(seat.member), warned(seat.member)
+        )
         where = "Your commands change the class model again. Your own copy is kept."
         if seat.is_kept_off_class:
             why = "a DM has no class" if seat.member.guild is None else "a lecture is on"
@@ -84,8 +90,8 @@ class Sharing(Topic, name="Your own copy"):
         seat = await self.seat(exchange, shown[0] if shown else None)
         exchange.expect(private=seat.room.kind is not Kind.CLASS)
         change = await self.models.undo(seat)
-        undone = change.before.action
-        note = "One more step back." if undone == "/undo" else f"Took back: {escape(undone)}"
+        undone = await self.store.revisions.action_at(change.room, change.before.depth)
+        note = f"Took back: {escape(undone)}"
         await self.announce(exchange, seat, change, note=lines(note, outdated(change, shown)))
 
     @app_commands.command()
@@ -97,6 +103,8 @@ class Sharing(Topic, name="Your own copy"):
         """
         exchange = exchange_of(interaction)
         exchange.expect(private=True)
+        if confirm:
+            await self.gate.earlier_commands(exchange.member.id)  # or they would store it again
         held = await self.store.erasure.holdings(exchange.member.id)
         items = lines(
             f"- {count(held['copies'], 'copy', 'copies')} of a model",
@@ -113,5 +121,5 @@ class Sharing(Topic, name="Your own copy"):
             await exchange.send(lines("This would go, in every server and DM:", items, ending))
             return
         await self.store.erasure.forget(exchange.member.id)
-        ending = "-# Messages that are already in Discord stay there."
+        ending = "-# Messages already in Discord stay there. A sandbox that was on stays on."
         await exchange.send(lines("Deleted, in every server and DM:", items, ending))

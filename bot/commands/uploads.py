@@ -120,14 +120,14 @@ class Uploads(Topic, name="Your own data"):
     async def turn_page(self, exchange: Exchange, upload: str, page: str) -> None:
         exchange.expect(private=True)
         name = (await self.store.uploads.draft(exchange.member, int(upload))).filename
-        table = await self.store.uploads.table(int(upload))
+        table = await self.store.datasets.table(int(upload))
         await exchange.send(await compute(lambda: target_menu(table, name, int(upload), int(page))))
 
     @handles("target")
     async def choose_target(self, exchange: Exchange, upload: str, column: str) -> None:
         options = await self.store.uploads.draft(exchange.member, int(upload))
         seat = await self._admit(exchange, options.share)
-        table = await self.store.uploads.table(int(upload))
+        table = await self.store.datasets.table(int(upload))
         target = table.names[int(column)]
         choice = await files.choose_model(self.models, seat.member, table, target, options)
         await self._adopt(exchange, seat, int(upload), choice, options.share)

@@ -7,6 +7,7 @@ from bot.replies.model_reply import describe, heading
 from bot.replies.reply import Button, Menu, Option, Reply, Row, Style, control, lines
 from bot.store.keys import Kind
 from bot.store.revisions import Revision
+from bot.store.seats import Progress
 from bot.teaching.lessons import LESSONS, Lesson
 from bot.views.catalogue import VIEWS
 from bot.wording import escape
@@ -19,11 +20,11 @@ _MENU = Menu(
 )
 
 
-def lesson_list(progress: dict[str, int]) -> Reply:
+def lesson_list(progress: dict[str, Progress]) -> Reply:
     def entry(lesson: Lesson) -> str:
         state = ""
-        if (index := progress.get(lesson.name)) is not None:
-            state = " (done)" if lesson.ends_at(index) else f" (at step {index + 1})"
+        if reached := progress.get(lesson.name):
+            state = " (done)" if reached.done else f" (at step {reached.step + 1})"
         return f"`/lesson {lesson.name}` {lesson.about}{state}"
 
     return Reply(lines("### Lessons", *map(entry, LESSONS.values())), rows=[_MENU])

@@ -7,8 +7,9 @@ import numpy as np
 
 from bot.store import snapshots
 from bot.store.database import Database, Statement
-from bot.store.keys import Member
-from bot.store.uploads import Uploads
+from bot.store.datasets import Datasets
+from bot.store.keys import Member, introduce
+from bot.store.seats import expect_late_guesses
 from engine.arrays import Array
 from engine.errors import Refusal
 from engine.session import Session
@@ -31,9 +32,9 @@ class Entry:
 
 
 class Challenges:
-    def __init__(self, database: Database, uploads: Uploads) -> None:
+    def __init__(self, database: Database, datasets: Datasets) -> None:
         self._database = database
-        self._uploads = uploads
+        self._datasets = datasets
 
     async def running(self, channel: int) -> Challenge:
         rows = await self._database.read(
@@ -41,20 +42,22 @@ class Challenges:
         )
         if not rows:
             raise Refusal("The challenge has ended.")
-        return Challenge(rows[0]["id"], await self._uploads.session(rows[0]["snapshot"]))
+        return Challenge(rows[0]["id"], await self._datasets.session(rows[0]["snapshot"]))
 
     async def submit(self, member: Member, session: Session) -> float:
         """Enter these weights unless the member has done better. Returns their best log-loss."""
         weights = json.dumps(session.weights.tolist())
         rows = await self._database.write(
+            *introduce(member),
             (
-                """INSERT INTO entries SELECT id, ?, ?, ? FROM challenges WHERE channel = ? AND open
+                """INSERT INTO entries (challenge, member, loss, weights)
+                SELECT id, ?, ?, ? FROM challenges WHERE channel = ? AND open
                 ON CONFLICT DO UPDATE SET
                     weights = iif(excluded.loss < loss, excluded.weights, weights),
                     loss = min(excluded.loss, loss)
                 RETURNING loss""",
-                (member.id, session.metrics.log_loss, weights, member.channel),
-            )
+                (member.id, session.metrics.log_loss, weights, member.mode_channel),
+            ),
         )
         if not rows:
             raise Refusal(TOO_LATE)
@@ -89,5 +92,6 @@ def begin(channel: int, start: Session) -> list[Statement]:
 def end(channel: int) -> list[Statement]:
     return [
         ("UPDATE challenges SET open = 0 WHERE channel = ?", (channel,)),
+        expect_late_guesses(channel),
         ("DELETE FROM revisions WHERE channel = ? AND kind = 'challenge'", (channel,)),
     ]

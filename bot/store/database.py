@@ -21,16 +21,25 @@ Row = sqlite3.Row
 Statement = tuple[str, Sequence[Any] | Mapping[str, Any]]
 
 BUSY_WAIT_S = 1.0
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 CAUSES = {
-    "SQLITE_FULL": "the bot's disk is full",
-    "SQLITE_BUSY": "another program has locked the bot's database",
+    sqlite3.SQLITE_FULL: "the bot's disk is full",
+    sqlite3.SQLITE_BUSY: "another program has locked the bot's database",
+    sqlite3.SQLITE_IOERR: "the bot could not use its disk",
+    sqlite3.SQLITE_CANTOPEN: "the bot could not open its database",
+    sqlite3.SQLITE_READONLY: "the bot may not write to its database",
+    sqlite3.SQLITE_CORRUPT: "the bot's database is damaged",
+    sqlite3.SQLITE_NOTADB: "the bot's database is damaged",
 }
 
 
 class Database:
     """One connection writes and another reads, so a read never waits for the disk to sync."""
 
-    def __init__(self, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, foreign_keys: list[Row]
+    ) -> None:
+        self._foreign_keys = foreign_keys
         self._writer = writer
         self._reader = reader
         self._writing = asyncio.Lock()  # or one task's COMMIT would take in another's half
@@ -54,17 +63,36 @@ class Database:
                     raise
         return rows
 
+    def delete_unused(self, table: str) -> Statement:
+        """Delete the rows that no foreign key of the schema refers to. Row 0 is the class's."""
+        unused = (
+            f" AND NOT EXISTS (SELECT 1 FROM {child} WHERE {child}.{column} = {table}.id)"
+            for child, column, parent in self._foreign_keys
+            if parent == table
+        )
+        return f"DELETE FROM {table} WHERE id != 0{''.join(unused)}", ()
+
+    async def rewrite(self) -> None:
+        """Build the file anew. Moving rows between pages leaves copies that no DELETE reaches."""
+        await self.write(("VACUUM", ()))
+        ((is_blocked, *_),) = await self.write(("PRAGMA wal_checkpoint(TRUNCATE)", ()))
+        if is_blocked:
+            raise Refusal("Another program is reading the bot's database.")
+
 
 @contextlib.contextmanager
 def _explained() -> Iterator[None]:
+    """Name a fault of the database's surroundings. Any other error is a bug, and stays one."""
     try:
         yield
-    except sqlite3.IntegrityError as error:
-        log.warning("A write was refused: %s", error)
-        raise Refusal("That channel or upload has just been deleted. Nothing changed.") from error
-    except sqlite3.OperationalError as error:
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0)
+        if code == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
+            log.warning("A write was refused: %s", error)
+            raise Refusal("That channel or file has just been deleted. Nothing changed.") from error
+        if (cause := CAUSES.get(code & 0xFF)) is None:
+            raise
         log.error("The database failed: %s", error)
-        cause = CAUSES.get(error.sqlite_errorname, "the bot could not use its disk")
         raise Refusal(
             f"Nothing changed, because {cause}. Try again, and if it lasts, "
             "tell whoever runs the bot."
@@ -74,6 +102,11 @@ def _explained() -> Iterator[None]:
 @contextlib.asynccontextmanager
 async def open_database(path: Path) -> AsyncIterator[Database]:
     """Open the file for this bot alone, creating or migrating it as needed."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StartupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and logitbot needs 3.35 or later. "
+            "Upgrade the system's SQLite, or use a newer Python or the Docker image."
+        )
     async with contextlib.AsyncExitStack() as stack:
 
         async def connect() -> aiosqlite.Connection:
@@ -86,12 +119,17 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             stack.enter_context(_claim(path))
             writer = await connect()
             await _migrate(writer, path)
-            database = Database(writer, await connect())
+            foreign_keys = await writer.execute_fetchall(
+                'SELECT name, "from", "table" FROM sqlite_master, pragma_foreign_key_list(name)'
+            )
+            database = Database(writer, await connect(), list(foreign_keys))
         except filelock.Timeout:
             raise StartupError(
                 f"Another logitbot is using {path}. Stop it, or set LOGITBOT_DB to another file."
             ) from None
         except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT:
+                raise StartupError(f"{path} is damaged ({error}). Restore a backup.") from None
             raise StartupError(
                 f"Cannot use {path} as the database ({error}). "
                 "Set LOGITBOT_DB to a file in a folder that you can write to."

@@ -7,8 +7,8 @@ import msgspec
 
 from bot.store import snapshots
 from bot.store.database import Database
-from bot.store.keys import EVERYONE, Member, add_channel
-from bot.store.uploads import Uploads
+from bot.store.datasets import Datasets
+from bot.store.keys import EVERYONE, Member, introduce
 from bot.teaching.question import Question
 from engine.errors import Refusal
 from engine.session import Session
@@ -28,15 +28,15 @@ class Poll:
 
 
 class Questions:
-    def __init__(self, database: Database, uploads: Uploads) -> None:
+    def __init__(self, database: Database, datasets: Datasets) -> None:
         self._database = database
-        self._uploads = uploads
+        self._datasets = datasets
 
     async def add(self, member: Member, owner: int, question: Question, session: Session) -> Poll:
         place = (member.channel, owner)
         text = msgspec.json.encode(question).decode()
         ((number,),) = await self._database.write(
-            add_channel(member),
+            *introduce(member),
             (
                 "INSERT INTO questions (channel, owner, question, upload, snapshot)"
                 " VALUES (?, ?, ?, ?, ?) RETURNING id",
@@ -61,16 +61,17 @@ class Questions:
             raise Refusal("That question is no longer kept. /quiz makes a new one.")
         row = rows[0]
         question = msgspec.json.decode(row["question"], type=Question)
-        session = await self._uploads.session(row["snapshot"])
+        session = await self._datasets.session(row["snapshot"])
         return Poll(number, question, session, row["round"], bool(row["revealed"]))
 
     async def vote(self, member: Member, number: int, choice: int) -> bool:
         """Record or change a vote in the current round. Returns False once voting has closed."""
         statement = (
-            "REPLACE INTO votes SELECT id, round, ?, ? FROM questions"
-            " WHERE id = ? AND NOT revealed RETURNING 1"
+            "REPLACE INTO votes (question, round, member, choice)"
+            " SELECT id, round, ?, ? FROM questions WHERE id = ? AND NOT revealed RETURNING 1"
         )
-        return bool(await self._database.write((statement, (member.id, choice, number))))
+        values = (member.id, choice, number)
+        return bool(await self._database.write(*introduce(member), (statement, values)))
 
     async def open_round_two(self, number: int) -> bool:
         statement = (

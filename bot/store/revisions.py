@@ -7,10 +7,13 @@ from cachetools import LRUCache
 
 from bot.store import snapshots
 from bot.store.database import Database, Row, Statement
-from bot.store.keys import Kind, Member, Room, add_channel
-from bot.store.uploads import DELETE_UNUSED_UPLOADS, Uploads
+from bot.store.datasets import Datasets
+from bot.store.keys import Kind, Member, Room, introduce
+from bot.workers.costs import Size
+from engine.errors import Refusal
 from engine.session import Session
 
+UNDO = "/undo"
 UNDO_STEPS = 60
 # A class keeps more, so that "Try it myself" still works after everyone has had a turn.
 RECENT_IN_CLASS, RECENT_IN_COPY = 600, 20
@@ -36,14 +39,23 @@ class Revision:
 
 
 class Revisions:
-    def __init__(self, database: Database, uploads: Uploads) -> None:
+    def __init__(self, database: Database, datasets: Datasets) -> None:
         self._database = database
-        self._uploads = uploads
+        self._datasets = datasets
         # Only classes on built-in data: they are the busy rooms, and their sessions are small.
         self._just_written: LRUCache[Room, Revision] = LRUCache(CLASSES_IN_MEMORY)
 
     async def latest(self, room: Room) -> Revision | None:
         return self._just_written.get(room) or await self._find(room, "TRUE")
+
+    async def size(self, room: Room) -> Size | None:
+        """Measure the room's latest model, without loading it."""
+        if revision := self._just_written.get(room):
+            return Size.of(revision.session)
+        rows = await self._database.read(
+            f"SELECT snapshot FROM revisions WHERE {IN_ROOM} ORDER BY number DESC LIMIT 1", *room
+        )
+        return await self._datasets.size(snapshots.decode(rows[0][0])) if rows else None
 
     def clear_memory(self) -> None:
         self._just_written.clear()
@@ -64,8 +76,13 @@ class Revisions:
         if not rows:
             return None
         row = rows[0]
+        if not row["snapshot"]:
+            raise Refusal(
+                "That model used an older upload, which was deleted to make room for a newer one. "
+                "Upload the file again to go back to it."
+            )
         return Revision(
-            await self._uploads.session(row["snapshot"]),
+            await self._datasets.session(row["snapshot"]),
             number=row["number"],
             depth=row["depth"],
             base=row["base"],
@@ -75,6 +92,15 @@ class Revisions:
             action=row["action"],
             stored=True,
         )
+
+    async def action_at(self, room: Room, depth: int) -> str:
+        """Name the change that led to a place in the undo stack."""
+        rows = await self._database.read(
+            f"SELECT action FROM revisions WHERE {IN_ROOM} AND depth = ? AND action != ?"
+            " ORDER BY number DESC LIMIT 1",
+            *(*room, depth, UNDO),
+        )
+        return rows[0]["action"] if rows else "an earlier change"
 
     async def history(self, room: Room, most: int) -> list[Row]:
         """Return the number, author_name and action of the last changes, newest first."""
@@ -92,19 +118,22 @@ class Revisions:
         new = [revision for revision in revisions if not revision.stored]
         statements = [*(_insert(room, revision) for revision in new), *also]
         if not revisions[0].stored:
-            statements.insert(0, add_channel(member))
+            statements[:0] = introduce(member)
         if revisions[-1].number % PRUNE_EVERY == 0:
-            statements += [_prune(room, revisions[-1]), DELETE_UNUSED_UPLOADS]
+            statements += [_prune(room, revisions[-1]), self._database.delete_unused("uploads")]
         await self._database.write(*statements)
         data = revisions[-1].session.data
-        self._uploads.keep_ready(data)
+        self._datasets.keep_ready(data)
         self._just_written.pop(room, None)
         if room.kind is Kind.CLASS and data.recipe.upload is None:
             self._just_written[room] = replace(revisions[-1], stored=True)
 
 
 def _insert(room: Room, revision: Revision) -> Statement:
-    return "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (
+    insert = """INSERT INTO revisions (channel, owner, kind, number, depth, base, staff_undo,
+        author, author_name, action, upload, snapshot)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    return insert, (
         *room,
         revision.number,
         revision.depth,

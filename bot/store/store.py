@@ -2,6 +2,7 @@
 
 from bot.store.challenges import Challenges
 from bot.store.database import Database
+from bot.store.datasets import Datasets
 from bot.store.erasure import Erasure
 from bot.store.questions import Questions
 from bot.store.revisions import Revisions
@@ -13,8 +14,9 @@ class Store:
     def __init__(self, database: Database) -> None:
         self.commit = database.write  # for the statements that the parts' modules build
         self.uploads = Uploads(database)
+        self.datasets = Datasets(database)
         self.seats = Seats(database)
-        self.revisions = Revisions(database, self.uploads)
-        self.questions = Questions(database, self.uploads)
-        self.challenges = Challenges(database, self.uploads)
-        self.erasure = Erasure(database, self.uploads, self.revisions)
+        self.revisions = Revisions(database, self.datasets)
+        self.questions = Questions(database, self.datasets)
+        self.challenges = Challenges(database, self.datasets)
+        self.erasure = Erasure(database, self.datasets, self.revisions)

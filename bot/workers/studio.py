@@ -1,4 +1,4 @@
-"""Turns charts into image bytes, fairly between channels."""
+"""Turns charts into image bytes, fairly between channels and members."""
 
 import asyncio
 from collections.abc import Sequence
@@ -6,9 +6,11 @@ from weakref import WeakValueDictionary
 
 from bot.plots.chart import Animation, Chart
 from bot.workers.processes import ProcessPool
+from bot.workers.queue import Cost, Queue
 
 STILL_LIMIT_S = 8
 ANIMATION_LIMIT_S = 30
+FILM = Cost(seconds=0.5)
 
 
 class Studio:
@@ -17,8 +19,8 @@ class Studio:
         # Animations yield the processor to everything else.
         self._films = ProcessPool("bot.plots.render", "render", 1, ANIMATION_LIMIT_S, niceness=15)
         self._share = workers + 1
-        self._turns: WeakValueDictionary[tuple[int, bool], asyncio.Semaphore]
-        self._turns = WeakValueDictionary()
+        self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
+        self._film_queue = Queue(1)
 
     async def start(self, rehearsals: Sequence[Chart | Animation]) -> None:
         await asyncio.gather(
@@ -30,8 +32,9 @@ class Studio:
         await asyncio.gather(self._stills.close(), self._films.close())
 
     async def draw(self, chart: Chart | Animation, channel: int) -> bytes:
-        animated = isinstance(chart, Animation)
+        if isinstance(chart, Animation):
+            async with self._film_queue.turn(FILM):
+                return await self._films.call(chart)
         # Only a few of a channel's pictures join the queue at a time, so others get in between.
-        turn = self._turns.setdefault((channel, animated), asyncio.Semaphore(self._share))
-        async with turn:
-            return await (self._films if animated else self._stills).call(chart)
+        async with self._turns.setdefault(channel, asyncio.Semaphore(self._share)):
+            return await self._stills.call(chart)

@@ -1,4 +1,5 @@
 import asyncio
+import sqlite3
 from dataclasses import replace
 
 import msgspec
@@ -13,7 +14,7 @@ from engine.errors import Refusal
 from engine.session import Session
 from tests.support.fitting import session_on
 
-ADD = "INSERT INTO uploads (owner, digest, content) VALUES (?, ?, zeroblob(?))"
+ADD = "INSERT INTO uploads (owner, digest, content) VALUES (0, ?, zeroblob(?))"
 
 
 @pytest.fixture
@@ -23,17 +24,17 @@ async def database(tmp_path):
 
 
 async def test_a_failed_write_leaves_nothing_even_beside_a_good_one(database):
-    bad = database.write((ADD, (1, "a", 1)), (ADD, (1, "a", 1)))
-    good = database.write((ADD, (2, "a", 1)), (ADD, (2, "b", 1)))
+    bad = database.write((ADD, ("a", 1)), (ADD, ("a", 1)))
+    good = database.write((ADD, ("b", 1)), (ADD, ("c", 1)))
     results = await asyncio.gather(bad, good, return_exceptions=True)
-    assert isinstance(results[0], Refusal)
-    assert [row[0] for row in await database.read("SELECT owner FROM uploads")] == [2, 2]
+    assert isinstance(results[0], sqlite3.IntegrityError)
+    assert [row[0] for row in await database.read("SELECT digest FROM uploads")] == ["b", "c"]
 
 
 async def test_a_full_disk_is_named(database):
     await database.write(("PRAGMA max_page_count = 100", ()))
     with pytest.raises(Refusal, match="disk is full"):
-        await database.write((ADD, (1, "a", 1)), (ADD, (1, "b", 10**6)))
+        await database.write((ADD, ("a", 1)), (ADD, ("b", 10**6)))
     assert await database.read("SELECT 1 FROM uploads") == []
 
 
@@ -48,7 +49,7 @@ async def test_a_full_disk_is_named(database):
 )
 async def test_a_snapshot_comes_back_exactly(database, lines):
     session = play(Session.new(), *lines)
-    restored = await Store(database).uploads.session(snapshots.encode(session))
+    restored = await Store(database).datasets.session(snapshots.encode(session))
     assert np.array_equal(restored.weights, session.weights)
     for name in ("learning_rate", "threshold", "surface", "query", "run", "fit"):
         assert getattr(restored, name) == getattr(session, name)

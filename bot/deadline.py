@@ -1,0 +1,18 @@
+"""How long a command may take, from the moment it arrives. Waiting counts."""
+
+import time
+from contextvars import ContextVar
+
+TIME_LIMIT_S = 60.0
+
+_deadline: ContextVar[float] = ContextVar("deadline")
+
+
+def start_clock() -> None:
+    """Set the deadline for this task, and for the tasks and jobs that it starts."""
+    _deadline.set(time.monotonic() + TIME_LIMIT_S)
+
+
+def deadline() -> float:
+    """Return the `time.monotonic` at which to give up. Outside a command, the clock starts now."""
+    return _deadline.get(time.monotonic() + TIME_LIMIT_S)
