@@ -144,7 +144,8 @@ class Models:
         def adopt(session: Session) -> Session:
             if session.data.recipe != start.data.recipe:
                 raise Refusal("The data or terms changed while the fit ran. Run /fit again.")
-            return session.with_weights(fitted.weights, fitted.fit)
+            dials = ("learning_rate", "threshold", "surface", "query")
+            return replace(fitted, **{name: getattr(session, name) for name in dials})
 
         return adopt
 
