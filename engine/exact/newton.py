@@ -48,9 +48,9 @@ def newton_step(gradient: Array, curvature: Array) -> Array:
     return np.asarray(np.linalg.solve(balanced, -gradient / size) / size)
 
 
-def iterates(objective: Objective) -> Iterator[Iterate]:
-    """Walk downhill from zero weights. A step that would raise the loss is halved."""
-    weights = np.zeros(objective.size)
+def iterates(objective: Objective, start: Array | None = None) -> Iterator[Iterate]:
+    """Walk downhill from `start` or zero weights. A step that would raise the loss is halved."""
+    weights = np.zeros(objective.size) if start is None else start
     loss = objective.loss(weights)
     for _ in range(MOST_STEPS):
         gradient, curvature = objective.derivatives(weights)
