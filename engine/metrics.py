@@ -119,12 +119,12 @@ class Metrics:
         precision, recall = self.precision_recall()
         return float(precision @ np.diff(recall, prepend=0))
 
-    def calibration(self, bins: int = 10) -> tuple[Array, Array, Indices]:
+    def calibration(self) -> tuple[Array, Array, Indices]:
         """Cut the rows by p into groups of about equal size, so that a rare event fills them all.
 
         Return each group's mean p, its real share of class 1, and its size.
         """
-        probabilities = sigmoid(self.scores)
+        probabilities, bins = sigmoid(self.scores), 10 if self.rows >= 100 else 5
         # Rows with equal scores stay together, in the group that holds the middle one of them.
         _, score, ties = np.unique(self.scores, return_inverse=True, return_counts=True)
         middle_ranks = np.cumsum(ties) - ties / 2

@@ -68,7 +68,9 @@ def rank(member: int, entries: Sequence[Entry]) -> str:
     own = next((entry.loss for entry in entries if entry.member == member), None)
     if own is None:
         return "You have no entry in that challenge."
-    place = 1 + sum(entry.loss < own for entry in entries)
-    ties = sum(entry.loss == own for entry in entries) - 1
+    # Losses that are printed alike share a rank, or the order would look arbitrary.
+    others = [entry.loss for entry in entries if loss(entry.loss) != loss(own)]
+    place = 1 + sum(other < own for other in others)
+    ties = len(entries) - len(others) - 1
     tied = f", level with {count(ties, 'other')}" if ties else ""
     return f"Your rank is **{place} of {len(entries)}**{tied}, with a log-loss of {loss(own)}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -17,11 +18,18 @@ from bot.wording import count
 from engine.arrays import Array
 from engine.session import Session
 
-TITLE, BEST = "The class's entries", Key("best weights", theme.BOUNDARY)
+TITLE = "The class's entries"
+UNDERLAY = Pen(theme.YELLOW, 15)  # wide, so that the entries on top leave it in sight
+BEST = Key("best weights", UNDERLAY._replace(width=10))
+LEADER, WINNER = Pen(theme.faded(theme.VIOLET, 0.7), 2.5), Pen(theme.INK, 3.5)
+LEADERS = 5
 
 
 def challenge_picture(session: Session, entries: Sequence[Array], best: Array) -> Picture:
-    """Draw each entry's line, where p = 0.5: the threshold plays no part in the log-loss."""
+    """Draw each entry's line, where p = 0.5: the threshold plays no part in the log-loss.
+
+    The entries come best first.
+    """
     session = replace(session.with_weights(best), threshold=0.5, query=())
     models = [session.with_weights(np.asarray(weights)) for weights in entries]
     entered = count(len(models), "entry", "entries")
@@ -31,17 +39,24 @@ def challenge_picture(session: Session, entries: Sequence[Array], best: Array) -
     opacity = min(0.7, max(0.14, 2.2 / np.sqrt(len(models) or 1)))
     pen = Pen(theme.faded(theme.VIOLET, opacity), 2.5 if len(models) < 60 else 1.5)
     traces = [stage.trace(model, pen) for model in models]
-    lines = [mark for trace in traces for mark in trace]
-    marks = *lines, *stage.dots, *stage.trace(session, theme.BOUNDARY)
-    entry = Key("an entry", Pen(theme.faded(theme.VIOLET, 0.7), 2.5))
-    keys = *stage.rows.keys(session.data.classes), entry, BEST
+    # The leaders lie on the yellow band. The crowd lies under it, or it would bury the band.
+    marks = [
+        *chain(*traces[LEADERS:]),
+        *stage.trace(session, UNDERLAY),
+        *stage.dots,
+        *chain(*(stage.trace(model, LEADER) for model in models[:LEADERS])),
+    ]
+    keys = [*stage.rows.keys(session.data.classes), Key("an entry", LEADER), BEST]
+    if models:
+        marks += stage.trace(models[0], WINNER)
+        keys.append(Key("best entry", WINNER))
     kind = "curve" if isinstance(stage, Curve) else "boundary"
     unseen = count(traces.count([]), "entry has", "entries have")
     return Picture(
-        Chart(stage.frame._replace(title=TITLE, legend=keys, bar=None), marks),
+        Chart(stage.frame._replace(title=TITLE, legend=tuple(keys), bar=None), tuple(marks)),
         f"The rows, with the {kind} of each of {entered} as a thin violet line, "
-        f"and the {kind} of the best weights in yellow.",
-        sentences(f"{unseen} no boundary on this plot." * ([] in traces), stage.rows.note),
+        "the best entry's in black, and that of the best weights as a yellow band beneath.",
+        sentences(f"{unseen} no boundary on this plot." if [] in traces else "", stage.rows.note),
     )
 
 
@@ -52,7 +67,7 @@ def _ranking(best: Session, models: list[Session], entered: str) -> Picture:
     x = number_axis("rank", 1, max(2, len(models)), whole=True)
     y = number_axis("log-loss", 0, losses.max(initial=lowest))
     marks = (
-        Line(pairs(np.array([x.low, x.high]), lowest), theme.BOUNDARY),
+        Line(pairs(np.array([x.low, x.high]), lowest), UNDERLAY),
         Dots(pairs(np.arange(1.0, len(losses) + 1), losses), dot),
     )
     return Picture(

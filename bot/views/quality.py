@@ -7,8 +7,8 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Wash
-from bot.views.picture import Picture
-from bot.views.scales import category_axis, share_axis
+from bot.views.picture import Picture, sentences
+from bot.views.scales import category_axis, number_axis, share_axis
 from bot.views.stage import boxes, pairs
 from bot.views.thresholds import judged_on
 from bot.wording import brief, count, exact, named, percent, probability
@@ -61,40 +61,42 @@ def confusion_picture(session: Session) -> Picture:
             f" The commonest mistake is to take “{name(classes[truth])}” "
             f"for “{name(classes[guess])}”: {count(matrix[truth, guess], 'row')}."
         )
-        return right + worst * bool(metrics.errors)
+        return right + worst if metrics.errors else right
 
-    lesson = " Moving the threshold trades one kind of error for the other." * (size == 2)
+    lesson = "Moving the threshold trades one kind of error for the other." if size == 2 else ""
     alt_text = f"A table of true against predicted classes. {story(brief)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, story(named) + lesson)
+    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story(named), lesson))
 
 
 def calibration_picture(session: Session) -> Picture:
     session.data.require_two_classes("Calibration")
     metrics, rows = judged_on(session)
-    predicted, observed, sizes = metrics.calibration(10 if metrics.rows >= 100 else 5)
+    predicted, observed, sizes = metrics.calibration()
     points, one = pairs(predicted, observed), session.data.classes[1]
+    # A rare event's groups would all lie in one corner of axes that ran to 1.
+    reach = max(1.2 * float(points.max()), 0.001)
+    x, y = (
+        share_axis(label, 0.05) if reach > 0.6 else number_axis(label, 0, reach)
+        for label in (f"predicted probability of {brief(one)}", f"share that really is {brief(one)}")
+    )
     marks: list[Mark] = [
         Line(np.array([(0.0, 0), (1, 1)]), theme.GUIDE),
         Line(points, theme.Pen(theme.VIOLET, 3)),
     ]
     for point, share in zip(points, (sizes / sizes.max()).tolist(), strict=True):
-        marks.append(Dots(point[None], GROUP._replace(size=round(12 + 26 * share**0.5))))
-    frame = Frame(
-        f"Calibration: {rows}",
-        share_axis(f"predicted probability of {brief(one)}", 0.05),
-        share_axis(f"share that really is {brief(one)}", 0.05),
-        (Key("a group: larger has more rows", GROUP), Key("perfect", theme.GUIDE)),
-        square=True,
-    )
-    gap, largest = np.average(abs(predicted - observed), weights=sizes), sizes.argmax()
+        marks.append(Dots(point[None], GROUP._replace(size=round(10 + 14 * share**0.5))))
+    keys = Key("a group of rows", GROUP), Key("perfect", theme.GUIDE)
+    frame = Frame(f"Calibration: {rows}", x, y, keys, square=True)
+    gap = np.average(abs(predicted - observed), weights=sizes)
 
     def story(name: Callable[[str], str]) -> str:
         return (
-            f"The {rows} are grouped by p. In the largest group ({count(sizes[largest], 'row')}) "
-            f"p averages {probability(predicted[largest])}, and {percent(observed[largest])} "
-            f"really are “{name(one)}”. The average gap from the diagonal is {gap:.3f}."
+            f"The {rows} are sorted by p into {count(len(sizes), 'group')}. In the highest "
+            f"({count(sizes[-1], 'row')}) p averages {probability(predicted[-1])}, and "
+            f"{percent(observed[-1])} really are “{name(one)}”. "
+            f"The average gap from the diagonal is {gap:.3f}."
         )
 
-    chance = " Small groups stray by chance." * bool(sizes.min() < 30)
+    chance = "Small groups stray by chance." if sizes.min() < 30 else ""
     alt_text = f"Observed shares against predicted probabilities. {story(brief)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, story(named) + chance)
+    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story(named), chance))

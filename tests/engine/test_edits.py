@@ -7,7 +7,7 @@ from bot.actions import play
 from engine import edits
 from engine.dataset import prepare
 from engine.errors import Refusal
-from engine.recipe import Recipe
+from engine.recipe import Recipe, exclusion_command
 from engine.session import Session
 from engine.table import Column, Table
 from engine.terms import plain_terms
@@ -113,3 +113,46 @@ def test_identifiers_are_left_out(upload):
 def test_refusals_name_the_cause(upload, lines, cause):
     with pytest.raises(Refusal, match=cause):
         play(upload, *lines)
+
+
+def test_the_current_data_keeps_the_option_that_is_not_given():
+    both = after("/dataset cancer holdout:0.2", "/dataset current exclude:5")
+    for option, holdout, exclude in [
+        ("", 0.2, ((5, 5),)),
+        ("holdout:0.3", 0.3, ((5, 5),)),
+        ("holdout:0", 0, ((5, 5),)),
+        ("exclude:9, 7-8", 0.2, ((7, 9),)),
+        ("exclude:None", 0.2, ()),
+    ]:
+        recipe = play(both, f"/dataset current {option}").data.recipe
+        assert (recipe.holdout, recipe.exclude) == (holdout, exclude)
+
+
+def test_advice_to_exclude_a_row_keeps_the_earlier_ones_out():
+    session = after("/dataset hours exclude:3, 9")
+    advice = exclusion_command(session.data.recipe, [4, 12])
+    assert advice == "/dataset current exclude:3-4, 9, 12"
+    assert set(range(20)) - set(play(session, advice).data.train.rows) == {2, 3, 8, 11}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/dataset current exclude:1-40, 200-290",
+        "/features body_mass_g*island, sex",
+        "/features reference:island=Torgersen",
+        "/features body_mass_g*island, year reference:island=Dream scale:false",
+    ],
+)
+@pytest.mark.parametrize("target", ["/target", "/target positive:Adelie"])
+def test_kept_weights_give_the_same_scores_in_the_datas_units(target, line):
+    before = after("/dataset penguins", target, "/features body_mass_g*island", "/train 20")
+    changed = play(before, line)
+    cells = {name: before.data.table[name].values[changed.data.train.rows] for name in before.data.columns}
+    expected = before.data.design_at(cells) @ before.weights
+    np.testing.assert_allclose(changed.metrics.scores, expected, atol=1e-8)
+
+
+@pytest.mark.parametrize("line", ["/seed 1", "/noise 0.3", "/dataset current", "/features x, y"])
+def test_a_setting_that_is_repeated_keeps_the_run(line):
+    assert after("/train 5", line).epoch == 5

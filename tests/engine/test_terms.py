@@ -70,3 +70,38 @@ def test_any_text_is_read_or_refused(parse):
         assert len(found) <= MAX_TERMS
         read += 1
     assert read > FUZZ_ROUNDS / 200
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("xy", "x:y"),
+        ("X × y", "x:y"),
+        ("x·y, x², age⁴", "x:y, x^2, age^4"),
+        ("x²y, xy^3", "x^2:y, x:y^3"),
+        ("x**2", "x^2"),
+        ("age·x*y", "age:x*y"),
+        ("ward[b, c]·age, x", "C(ward):age, x"),
+    ],
+)
+def test_other_spellings_of_a_term(typed, meant):
+    columns = ["x", "y", "age", "ward"]
+    assert parse_terms(typed, columns) == parse_terms(meant, columns)
+
+
+def test_a_column_wins_over_a_product_or_a_power_of_the_same_spelling():
+    columns = ["x", "y", "xy", "x²", "x·y", "x y"]
+    assert parse_terms(", ".join(columns), columns) == tuple((Factor(c),) for c in columns)
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("x y", r"x:y for the product x·y, or x, y for separate terms, or x\*y"),
+        ("agex", "age:x for the product"),
+        ("x2", r"Did you mean “x\^2”"),
+    ],
+)
+def test_a_spelling_with_several_meanings_is_asked_about(typed, advice):
+    with pytest.raises(Refusal, match=advice):
+        parse_terms(typed, ["x", "y", "age"])

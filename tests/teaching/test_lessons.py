@@ -184,6 +184,9 @@ CLAIMS = {
         ],
         "Can you trust an alarm?": lambda a, b: [
             b.metrics.confusion.precision > a.metrics.confusion.precision,
+            b.metrics.confusion.precision > play(a, "/threshold 0.5").metrics.confusion.precision,
+            play(a, "/threshold 0.7").metrics.confusion.precision  # "it can dip on the way"
+            < play(a, "/threshold 0.5").metrics.confusion.precision,
             b.metrics.confusion.recall < 0.5 < a.metrics.confusion.recall,
         ],
         "Every threshold at once": lambda a, b: [

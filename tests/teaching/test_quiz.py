@@ -137,7 +137,7 @@ def best_line(run):
 
 def product_weight(run):
     assert run.w[1][3] > np.abs(run.w[1][:3]).max()
-    return "A large positive weight on x × y"
+    return "A large positive weight on x·y"
 
 
 def multiplied(run):
@@ -290,3 +290,14 @@ def test_a_question_with_no_answer_is_a_poll():
 def test_a_faulty_question_is_refused(text, choices, answer, experiment, cause):
     with pytest.raises(Refusal, match=cause):
         own_question(text, choices, answer, experiment, Session.new())
+
+
+def test_a_weight_on_z_scores_is_never_quoted_as_a_plain_one(states):
+    weights = re.compile(r"\{(after\.)?(w1|b|weight|step_w1|largest_weight|slow)\}")
+    for kind in (kind for topic in TEXTS.values() for kind in topic.kinds.values()):
+        text = kind.ask + kind.explanation
+        assert not weights.search(text) or re.search(r"\{(on_z_scores|equation)\}", text), text
+    for name, is_scaled in [("cancer", True), ("hours", False)]:
+        asked = [generate("bias", states[name], seed)[0].text for seed in range(SEEDS)]
+        quoting = [text for text in asked if "bias** from" in text]
+        assert quoting and all(("on z-scores" in text) == is_scaled for text in quoting)

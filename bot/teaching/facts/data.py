@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.teaching.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import count, exact, named, number, percent
+from bot.wording import count, exact, named, number, percent, term_label
 from engine.errors import listed
 from engine.model import logit
 from engine.session import Session
@@ -15,8 +15,12 @@ def _class_counts(session: Session) -> str:
     return listed([f"{size:,} “{named(label)}”" for size, label in pairs], most=4)
 
 
+def _term(session: Session, name: str) -> str:
+    return named(term_label(session.data, name))
+
+
 def _terms(session: Session, first: int = 1) -> str:
-    return listed([named(term) for term in session.data.names[first:]], most=4)
+    return listed([_term(session, name) for name in session.data.names[first:]], most=4)
 
 
 def _first_rows(session: Session) -> str:
@@ -34,7 +38,7 @@ def _z_score(session: Session) -> str:
     centre, spread = data.z_scores.centre[1], data.z_scores.spread[1]
     require(np.ptp(data.train.design[:, 1]) > 0)
     return (
-        f"{named(data.names[1])} has mean {number(centre)} and standard deviation "
+        f"{_term(session, data.names[1])} has mean {number(centre)} and standard deviation "
         f"{number(spread)}, so a value of {number(centre + 2 * spread)} has a z-score of 2"
     )
 
@@ -48,7 +52,7 @@ def _levels(session: Session) -> tuple[str, list[str]]:
 def _product(session: Session) -> str:
     products = [feature.name for feature in session.data.features if len(feature.parts) > 1]
     require(products)
-    return named(products[0])
+    return _term(session, products[0])
 
 
 FACTS: dict[str, Fact] = {
@@ -59,7 +63,7 @@ FACTS: dict[str, Fact] = {
     "class_counts": _class_counts,
     "negative": lambda s: named(s.data.classes[0]),
     "class_1": lambda s: named(s.data.classes[1]),
-    "term": lambda s: named(s.data.names[1]),
+    "term": lambda s: _term(s, s.data.names[1]),
     "terms": _terms,
     "term_count": lambda s: count(len(s.data.features), "term"),
     "term_range": lambda s: " to ".join(

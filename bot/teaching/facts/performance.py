@@ -25,10 +25,9 @@ def _precision(session: Session) -> str:
 
 def _calibration(session: Session) -> str:
     predicted, observed, sizes = session.metrics.calibration()
-    group = sizes.argmax()
     return (
-        f"the largest group, of {count(int(sizes[group]), 'row')}, has a mean p of "
-        f"{probability(predicted[group])} and a real share of {observed[group]:.3f}"
+        f"the group with the highest p, of {count(int(sizes[-1]), 'row')}, has a mean p of "
+        f"{probability(predicted[-1])} and a real share of {observed[-1]:.3f}"
     )
 
 

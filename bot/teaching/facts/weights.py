@@ -13,6 +13,7 @@ from bot.wording import (
     number,
     odds,
     probability,
+    term_label,
     weighted_sum,
 )
 from engine.arrays import Array
@@ -50,10 +51,15 @@ def _p(session: Session) -> str:
     return "p " + equals_probability(float(sigmoid(_z(session))))
 
 
+def _on_z_scores(session: Session) -> str:
+    """What must follow a weight that is not in the data's own units."""
+    return " (on z-scores)" if session.data.recipe.standardize else ""
+
+
 def _equation(session: Session) -> str:
-    terms = session.data.names[1 : MOST_TERMS_WRITTEN + 1]
-    scaled = " (on z-scores)" if session.data.recipe.standardize else ""
-    return f"z = {weighted_sum(session.weights.tolist(), list(map(named, terms)))}{scaled}"
+    data = session.data
+    terms = [named(term_label(data, name)) for name in data.names[1 : MOST_TERMS_WRITTEN + 1]]
+    return f"z = {weighted_sum(session.weights.tolist(), terms)}{_on_z_scores(session)}"
 
 
 def _working(session: Session) -> str:
@@ -126,6 +132,7 @@ FACTS: dict[str, Fact] = {
     "verdict": lambda s: named(s.data.classes[predict(_example(s) @ s.weights, s.threshold)[0]]),
     "shares": _shares,
     "row_loss": _row_loss,
+    "on_z_scores": _on_z_scores,
     "w1": lambda s: number(_first(s.weights)),
     "standardized_w1": lambda s: number(_first(s.standardized_coefficients)),
     "b": lambda s: number(np.ravel(s.weights)[0]),

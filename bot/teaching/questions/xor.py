@@ -69,7 +69,7 @@ def best_line(session: Session, random: Random) -> Trial:
 
 def new_terms(session: Session, random: Random) -> Trial:
     terms, added = random.choice(
-        [("x, y, x:y", "x × y"), ("x, y, x^2, y^2", "x² and y²"), ("x, y, x^3, y^3", "x³ and y³")]
+        [("x, y, x:y", "x·y"), ("x, y, x^2, y^2", "x² and y²"), ("x, y, x^3, y^3", "x³ and y³")]
     )
     before, setup = _xor(session, terms)
     require(before.metrics.accuracy < 0.7)
