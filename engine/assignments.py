@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.errors import Refusal, pick
+from engine.errors import Refusal, fold, pick
 
 
 def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
@@ -11,8 +11,8 @@ def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
 
     A product x:y may also be written as replies print it, x·y.
     """
-    spellings = {name.replace(":", sign): name for sign in "×·:" for name in columns}
-    names = "|".join(re.escape(name) for name in sorted(spellings, key=len, reverse=True))
+    longest_first = sorted(columns, key=len, reverse=True)
+    names = "|".join(re.escape(name).replace(":", "[:·×]") for name in longest_first)
     before, *pieces = re.split(rf"(?:^|,)\s*({names})\s*=", text, flags=re.IGNORECASE)
     if before.strip():
         if "=" in before:
@@ -20,7 +20,8 @@ def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
         raise Refusal(f"Write each value as column=value, such as {columns[0]}=1.")
     values: dict[str, str] = {}
     for typed, value in zip(pieces[::2], pieces[1::2], strict=True):
-        name = spellings[pick("column", typed, spellings)]
+        is_product = fold(typed) not in map(fold, columns)
+        name = pick("column", re.sub("[·×]", ":", typed) if is_product else typed, columns)
         if name in values:
             raise Refusal(f"{name} is given twice. Give each column one value.")
         if unknown := re.search(r",([^,=]*[^,=<> ]\s*)=", value):

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Array, Indices
 from engine.dataset import Dataset
+from engine.exact.penalties import asked_l2
 from engine.exact.result import Fit
 
 
@@ -30,7 +31,8 @@ class Learning:
     @classmethod
     def from_fit(cls, data: Dataset, fit: Fit) -> "Learning":
         """An exact fit owes nothing to the weights before it."""
-        return replace(cls().after_training(data), fit=FitOptions(fit.l2, fit.per))
+        options = FitOptions(asked_l2(fit, len(data.classes)), fit.per)
+        return replace(cls().after_training(data), fit=options)
 
     @classmethod
     def assumed(cls, data: Dataset, weights: Array, fit: Fit | None) -> "Learning":

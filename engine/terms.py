@@ -164,10 +164,11 @@ class _Reader:
         if not typed:
             return Refusal(f"A * or : needs a column on each side, as in a*b. {GRAMMAR_HINT}")
         if len(factors) > 1:
-            product, apart, every = (sign.join(map(str, factors)) for sign in (":", ", ", "*"))
+            product, apart, every = (sign.join(map(str, factors)) for sign in ("·", ", ", "*"))
             return Refusal(
-                f"“{typed[:100]}” could mean several things. Write {product} for the product "
-                f"{product.replace(':', '·')}, or {apart} for separate terms, or {every} for all."
+                f"“{typed[:100]}” could mean several things. Write “{product}” or "
+                f"“{product.replace('·', ':')}” for the product, “{apart}” for separate terms, "
+                f"or “{every}” for both."
             )
         if (power := re.fullmatch(r"(.+?)([2-9])", typed)) and power[1] in self.columns:
             meant = Factor(self.columns[power[1]], int(power[2]))

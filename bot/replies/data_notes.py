@@ -90,7 +90,7 @@ def _weights(before: Session, after: Session) -> str:
         return f"{cause}, so **they restart at 0**. `/train` again for a fair test."
     if not after.weights.any():
         return "The weights start at 0."
-    if before.fit:
+    if before.fit and after.data.recipe != before.data.recipe:
         return "The weights are kept, but were fitted to other rows. `/fit` updates them."
     return "The weights are kept" + (", and the epochs start again." if before.epoch else ".")
 
@@ -135,7 +135,7 @@ def _missing_cells(old: Dataset, new: Dataset) -> str:
     if back:
         changes.append(f"{count(back, 'row')} with a missing cell came back.")
     if changes:
-        changes.append("AIC and log-loss cannot be compared with those on the earlier rows.")
+        changes.append("AIC cannot be compared with that of a fit on the earlier rows.")
     return " ".join(changes)
 
 

@@ -52,7 +52,7 @@ def _softmax_equations(session: Session, terms: list[str]) -> str:
 def step_arithmetic(before: Session, after: Session) -> str:
     """Show one epoch of full-batch descent, weight by weight."""
     data, rate = before.data, exact(before.learning_rate)
-    slopes = gradient(data.train.design, data.train.labels, before.weights)
+    slopes = gradient(data.train.design, data.train.labels, before.weights).round(12)  # not 2e-18
     old, new, whose = before.weights, after.weights, ""
     if data.is_softmax:
         old, new, slopes, whose = (

@@ -77,7 +77,10 @@ def calibration_picture(session: Session) -> Picture:
     reach = max(1.2 * float(points.max()), 0.001)
     x, y = (
         share_axis(label, 0.05) if reach > 0.6 else number_axis(label, 0, reach)
-        for label in (f"predicted probability of {brief(one)}", f"share that really is {brief(one)}")
+        for label in (
+            f"predicted probability of {brief(one)}",
+            f"share that really is {brief(one)}",
+        )
     )
     marks: list[Mark] = [
         Line(np.array([(0.0, 0), (1, 1)]), theme.GUIDE),

@@ -148,7 +148,10 @@ def test_advice_to_exclude_a_row_keeps_the_earlier_ones_out():
 def test_kept_weights_give_the_same_scores_in_the_datas_units(target, line):
     before = after("/dataset penguins", target, "/features body_mass_g*island", "/train 20")
     changed = play(before, line)
-    cells = {name: before.data.table[name].values[changed.data.train.rows] for name in before.data.columns}
+    cells = {
+        name: before.data.table[name].values[changed.data.train.rows]
+        for name in before.data.columns
+    }
     expected = before.data.design_at(cells) @ before.weights
     np.testing.assert_allclose(changed.metrics.scores, expected, atol=1e-8)
 

@@ -8,10 +8,10 @@ from engine.session import Session
 from tests.support.fitting import session_on
 
 PAIRS = (
-    "case/control|Case/CONTROL|disease/no disease|Checked/Unchecked|cured/not cured|smoker/non-smoker|"
-    "Hispanic/Non_Hispanic|adherent/nonadherent|employed/unemployed|fraud/legit|sick/well|"
-    "admitted/rejected|yes/no|Y/N|Ja/Nein|ja/nee|oui/non|Sí/No|si/no|sim/não|да/нет|tak/nie|"
-    "evet/hayır|ναι/όχι|はい/いいえ|是/否|예/아니요|نعم/لا|हाँ/नहीं|"
+    "case/control|Case/CONTROL|disease/no disease|Checked/Unchecked|cured/not cured|"
+    "smoker/non-smoker|Hispanic/Non_Hispanic|adherent/nonadherent|employed/unemployed|"
+    "fraud/legit|sick/well|admitted/rejected|yes/no|Y/N|Ja/Nein|ja/nee|oui/non|Sí/No|si/no|sim/não|"
+    "да/нет|tak/nie|evet/hayır|ναι/όχι|はい/いいえ|是/否|예/아니요|نعم/لا|हाँ/नहीं|"
     "pass/fail|dead/alive|male/female|treated/control|under/over|well/case|normal/abnormal"
 )
 

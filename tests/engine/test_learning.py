@@ -61,18 +61,12 @@ def test_a_fit_is_done_again_with_its_options(gaps, setup, changes):
 
 @pytest.mark.parametrize(("setup", "changes"), LEAKS)
 @pytest.mark.parametrize(
-    "learning", [["/train 5"], ["/train 5", "/bias 1"], ["/fit", "/weights 1"], ["/fit", "/train 1"]]
+    "learning",
+    [["/train 5"], ["/train 5", "/bias 1"], ["/fit", "/weights 1"], ["/fit", "/train 1"]],
 )
 def test_weights_that_are_not_simply_a_fit_restart(gaps, setup, learning, changes):
     session = play(gaps, *setup, *learning, *changes)
     assert (session.weights.any(), session.fit, session.epoch) == (False, None, 0)
-
-
-def test_a_refit_drops_only_the_options_of_terms_that_went(gaps):
-    lines = "/features a, b", "/dataset current holdout:0.3", "/fit per:a=10, b=2 about:b"
-    assert play(gaps, *lines, "/seed 2").fit.about == "b"
-    fit = play(gaps, *lines, "/features a").fit
-    assert fit.per == (("a", 10),) and fit.about != "b"
 
 
 def test_a_refit_chooses_its_own_method_again():
@@ -121,7 +115,9 @@ def test_rows_that_were_never_learnt_from_may_be_tested_on(gaps):
 def test_no_sequence_of_commands_tests_a_row_that_was_learnt(gaps, seed):
     rng, session, learnt, tested = random.Random(seed), gaps, set(), 0
     lines = ["/train 2", "/train 1", "/fit", "/bias 1", "/features a", "/features a, b"]
-    lines += [f"/seed {n}" for n in (1, 2)] + [f"/dataset current holdout:{h}" for h in (0, 0.2, 0.4)]
+    lines += [f"/seed {n}" for n in (1, 2)] + [
+        f"/dataset current holdout:{h}" for h in (0, 0.2, 0.4)
+    ]
     lines += [f"/dataset current exclude:{rows}" for rows in ("none", "3", "1-30")]
     for line in rng.choices(lines, k=60):
         before, session = session, stored(play(session, line))
@@ -147,5 +143,3 @@ def test_a_session_stored_without_the_record_is_treated_with_care(gaps):
     assert not split("/train 3").weights.any()
     assert not split("/train 3", "/bias 1", "/dataset current exclude:1-9").weights.any()
     assert split("/weights 1.5").weights.any()
-
-

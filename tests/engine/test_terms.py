@@ -97,8 +97,8 @@ def test_a_column_wins_over_a_product_or_a_power_of_the_same_spelling():
 @pytest.mark.parametrize(
     ("typed", "advice"),
     [
-        ("x y", r"x:y for the product x·y, or x, y for separate terms, or x\*y"),
-        ("agex", "age:x for the product"),
+        ("x y", r"“x·y” or “x:y” for the product, “x, y” for separate terms, or “x\*y”"),
+        ("agex", "“age:x” for the product"),
         ("x2", r"Did you mean “x\^2”"),
     ],
 )

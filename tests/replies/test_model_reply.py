@@ -52,9 +52,17 @@ QUERY = "/weights 1 0", "/bias 0", "/probability 1 -2"
         (["/train 5", HOLD_OUT], "they restart at 0", "kept"),
         ([HOLD_OUT], "60 rows are held out to test on.\nThe weights are kept.", "learnt"),
         ([HOLD_OUT, "/train 5", "/seed 2"], "New points. The weights are kept", "learnt"),
-        (["/dataset penguins holdout:0.2", "/fit", "/features bill_length_mm, sex"], "done again", "until"),
+        (
+            ["/dataset penguins holdout:0.2", "/fit", "/features bill_length_mm, sex"],
+            "done again",
+            "until",
+        ),
         (["/dataset penguins", "/features bill_length_mm, sex"], "cost 9 more rows. AIC", "back"),
-        (["/dataset hours exclude:1-3", "/dataset current exclude:3"], "row 3. Back in use: rows 1-2", "held"),
+        (
+            ["/dataset hours exclude:1-3", "/dataset current exclude:3"],
+            "row 3. Back in use: rows 1-2",
+            "held",
+        ),
         ([HOLD_OUT, "/dataset current holdout:0"], "No row is held out now", "Test"),
         (["/train 5", "/seed 1"], "The seed is already 1, so nothing changed", "New"),
         (["/noise 0.5"], "The points have moved", "New points"),
@@ -65,13 +73,25 @@ QUERY = "/weights 1 0", "/bias 0", "/probability 1 -2"
         (["/features y, x^2"], "`/fit`: x^2.\nRemoved: x.".replace("`", ""), "Nothing"),
         (["/features x*y", "/dataset xor"], "The terms are still x, y and x·y.", "x:y"),
         (["/dataset hours"], "The weights start at 0", "still"),
-        (["/dataset penguins", "/features island", "/features reference:island=Dream"], "island = Dream", "Removed"),
-        (["/dataset penguins", "/features reference:species=Gentoo"], "compared with Gentoo", "New,"),
+        (
+            ["/dataset penguins", "/features island", "/features reference:island=Dream"],
+            "island = Dream",
+            "Removed",
+        ),
+        (
+            ["/dataset penguins", "/features reference:species=Gentoo"],
+            "compared with Gentoo",
+            "New,",
+        ),
         (["/surface"], "surface is on", "off"),
         (["/surface", "/surface"], "surface is off", "is on"),
         ([*QUERY, "/threshold 0.8"], "at p = 0.731, is now predicted blue", "still"),
         ([*QUERY, "/threshold 0.7"], "at p = 0.731, is still predicted pink", "now"),
-        (["/dataset hours", "/fit", "/target positive:0"], "Modelling fail against pass", "log-loss 0.401 →"),
+        (
+            ["/dataset hours", "/fit", "/target positive:0"],
+            "Modelling fail against pass",
+            "log-loss 0.401 →",
+        ),
         (["/dataset hours", "/target"], "Nothing changed. Modelling pass against fail", "start"),
     ],
 )
@@ -81,8 +101,10 @@ def test_a_reply_says_what_happened(lines, words, never):
 
 
 def test_figures_are_compared_only_for_one_outcome_of_one_file():
-    first = play(session_on({"x": range(6), "z": [0, 1, 1, 1, 1, 0]}, [0, 0, 1, 0, 1, 1]), "/train 3")
-    assert "→" in said("/features x", start=first)
+    first = play(
+        session_on({"x": range(6), "z": [0, 1, 1, 1, 1, 0]}, [0, 0, 1, 0, 1, 1]), "/train 3"
+    )
+    assert "→" in said("/features z", start=first)
     assert "→" not in said("/target z", start=first)
     assert "→" not in said("/target positive:0", start=first)
     data = replace(first.data, recipe=replace(first.data.recipe, upload=2))
@@ -96,7 +118,9 @@ def test_every_term_is_accepted_as_it_is_printed():
     start = session_on(columns, rng.integers(2, size=40), "a:b*x^2, ward*x, C(n)")
     labels = [term_label(start.data, name) for name in start.data.names[1:]]
     assert labels[:3] == ["a:b", "x^2", "a:b·x^2"] and "ward[B, east]·x" in labels
-    assert play(start, "/features x", f"/features {', '.join(labels)}").data.names == start.data.names
+    assert (
+        play(start, "/features x", f"/features {', '.join(labels)}").data.names == start.data.names
+    )
     assert play(start, "/fit l2:1 per:a:b·x^2=3").fit.per == (("a:b:x^2", 3),)
 
 

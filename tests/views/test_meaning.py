@@ -30,7 +30,9 @@ def test_each_confusion_cell_holds_its_own_count_and_name():
     assert (frame.x.label, frame.y.label) == ("predicted class", "true class")
     cells = {}
     for label in marks(picture, Label):
-        called, truth = (dict(a.ticks)[round(at)] for a, at in zip((frame.x, frame.y), label.point, strict=True))
+        called, truth = (
+            dict(a.ticks)[round(at)] for a, at in zip((frame.x, frame.y), label.point, strict=True)
+        )
         cells.setdefault((truth, called), set()).add(label.text)
     assert cells == {
         ("no", "no"): {"11", "true negatives", "84.6% of the row"},

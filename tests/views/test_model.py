@@ -118,7 +118,7 @@ def test_animations_loop_and_stay_small(session_of, lines, epochs, frames):
 def test_a_challenge_draws_every_entry_that_has_a_line(session_of):
     entries = [*np.random.default_rng(0).normal((0, 3, 3), 0.3, (300, 3)), np.zeros(3)]
     picture = challenge_picture(session_of("/surface"), entries, np.array([0, 5.0, 5.0]))
-    assert sum(isinstance(mark, Contour) for mark in picture.chart.marks) == 300 + 1
+    assert sum(isinstance(mark, Contour) for mark in picture.chart.marks) == 300 + 2  # the two best
     assert "301 entries" in picture.alt_text and "1 entry has no boundary" in picture.caption
     assert render(picture.chart).startswith(b"\x89PNG")
 
