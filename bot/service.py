@@ -1,20 +1,24 @@
 """`logitbot run`: the bot's life on the real Discord, from login to a clean stop."""
 
 import asyncio
-import contextlib
 import gc
 import logging
-import signal
 
 import aiohttp
 import discord
 
 from bot.app import LogitBot
 from bot.config import Settings, StartupError
+from bot.signals import stop_signals
 
 log = logging.getLogger(__name__)
 
 WHERE_TOKEN = "Discord's developer portal (your application, Bot, Reset Token)"
+UNTRUSTED = (
+    "Python does not trust Discord's certificate. With python.org's Python on macOS, run "
+    "“Install Certificates.command” in its folder under Applications. Elsewhere, check the clock, "
+    "or set SSL_CERT_FILE in the environment to your network's certificates."
+)
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, attach_files=True
 )
@@ -33,10 +37,7 @@ async def serve(settings: Settings) -> None:
         logging.getLogger().setLevel(logging.INFO)
         log.info("Invite the bot to a server: %s", _invite_link(bot))
         gc.freeze()  # what start-up made lives for good; spare the collector from scanning it
-        stopping = asyncio.Event()
-        for number in (signal.SIGTERM, signal.SIGINT):
-            with contextlib.suppress(NotImplementedError):  # Windows has only Ctrl+C
-                asyncio.get_running_loop().add_signal_handler(number, stopping.set)
+        stopping = stop_signals()
         connection = asyncio.create_task(bot.connect())
         stop = asyncio.create_task(stopping.wait())
         await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
@@ -50,6 +51,8 @@ async def serve(settings: Settings) -> None:
 async def _log_in(bot: LogitBot) -> None:
     try:
         await bot.login(bot.settings.token)
+    except aiohttp.ClientConnectorCertificateError as error:  # it is a ValueError too
+        raise SystemExit(f"logitbot: {UNTRUSTED} ({error.certificate_error})") from None
     except (discord.LoginFailure, ValueError):  # a stray character makes an invalid header
         raise _rejected() from None
     except discord.Forbidden:

@@ -59,12 +59,18 @@ def components(rows: Sequence[Row]) -> discord.ui.View:
                     label=option.label,
                     value=option.value,
                     description=shorten(option.about, MAX_OPTION_TEXT) or None,
+                    default=option.ticked,
                 )
                 for option in row.options
             ]
             view.add_item(
                 discord.ui.Select(
-                    custom_id=row.control, placeholder=row.placeholder, options=options, row=index
+                    custom_id=row.control,
+                    placeholder=row.placeholder,
+                    options=options,
+                    min_values=row.fewest,
+                    max_values=row.most,
+                    row=index,
                 )
             )
             continue

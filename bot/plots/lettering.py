@@ -2,19 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from functools import lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib import font_manager, get_data_path
+from matplotlib import font_manager
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
+from bot.plots.fonts import BOLD, REGULAR, font_for
+
 CAP_HEIGHT = 0.73  # as a share of the type size
-REGULAR, BOLD = (f"{get_data_path()}/fonts/ttf/DejaVuSans{cut}.ttf" for cut in ("", "-Bold"))
-FALLBACK_PACKAGES = "manimgx_fonts", "noto_cjk_sans_jp_regular"
 
 
 class Outline(NamedTuple):
@@ -40,7 +38,7 @@ def outline(text: str, bold: bool = False) -> Outline:
 def _shaped(text: str, bold: bool) -> Outline:
     """A character that no font has is written as its code, such as [U+1F9EC], not as a box."""
     first = BOLD if bold else REGULAR
-    owners = {char: _font_for(char, first) for char in text}
+    owners = {char: font_for(char, first) for char in text}
     text = "".join(char if owners[char] else _stand_in(char) for char in text)
     font = font_manager.get_font(list(dict.fromkeys([first, *filter(None, owners.values())])))
     font.set_size(text_to_path.FONT_SCALE, text_to_path.DPI)
@@ -63,21 +61,6 @@ def fitted(text: str, size: float, room: float, bold: bool = False) -> str:
         kept = max(1, min(kept - 1, int(kept * room / needed)))
         shown = f"{text[: kept - kept // 2].rstrip()}…{text[len(text) - kept // 2 :].lstrip()}"
     return shown
-
-
-@lru_cache(maxsize=4096)
-def _font_for(char: str, first: str) -> str | None:
-    return next(
-        (path for path in _fonts(first) if font_manager.get_font(path).get_char_index(ord(char))),
-        None,
-    )
-
-
-def _fonts(first: str) -> Iterator[str]:
-    yield first
-    for package in FALLBACK_PACKAGES:
-        paths = sorted(map(str, files(package).iterdir()))
-        yield from (p for p in paths if p.endswith((".ttf", ".otf")) and "Italic" not in p)
 
 
 def _stand_in(char: str) -> str:

@@ -1,10 +1,12 @@
 import io
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from bot.plots import lettering, theme
+from bot.plots import fonts, lettering, theme
 from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
 from bot.plots.render import draw, render
 
@@ -89,6 +91,22 @@ def test_a_contour_passes_through_the_points_at_its_level():
 def test_characters_have_their_own_shapes_and_not_a_box(pair, caplog):
     first, second = (lettering.outline(char).path.vertices for char in pair)
     assert len(first) and not np.array_equal(first, second) and not caplog.records
+
+
+@pytest.mark.skipif(
+    not shutil.which("fc-list"), reason="needs fontconfig, to say what is installed"
+)
+@pytest.mark.parametrize("char", "年나आก")
+def test_a_system_font_supplies_what_matplotlibs_own_lacks(char):
+    if not subprocess.check_output(["fc-list", f":charset={ord(char):x}"]):
+        pytest.skip("needs the Noto fonts")
+    assert lettering.width(char, 1) < 1.5
+
+
+def test_without_a_usable_font_a_character_is_written_as_its_code(monkeypatch, tmp_path):
+    (tmp_path / "damaged.ttf").write_text("not a font")
+    monkeypatch.setattr(fonts, "_system_fonts", lambda: [str(tmp_path / "damaged.ttf")])
+    assert lettering.width("猫", 1) == pytest.approx(lettering.width("[U+732B]", 1), rel=0.01)
 
 
 def test_dollars_are_text_and_long_text_keeps_both_ends():

@@ -182,8 +182,9 @@ class Discord:
         return _json(list(self.commands.values()))
 
     async def _list_commands(self, request):
-        held = self.registered.get(request.match_info["path"])
-        return _json(list(self.commands.values()) if held else [])
+        scope = request.match_info["path"]
+        server = {"guild_id": scope.partition("/guilds/")[2] or None}
+        return _json([c | server for c in self.commands.values() if self.registered.get(scope)])
 
     async def _acknowledge(self, request):
         call, (body, files) = self._calls[request.match_info["token"]], await _read(request)
