@@ -2,11 +2,11 @@
 
 from bot.classroom.lanes import applied
 from bot.classroom.models import Models
+from bot.store.drafts import drop_waiting
 from bot.store.keys import Kind
 from bot.store.revisions import Revision
 from bot.store.seats import Seat, record_progress, sit
 from bot.store.store import Store
-from bot.store.uploads import drop_draft
 from bot.teaching.lessons import Lesson
 from bot.workers.threads import compute
 from engine.session import Session
@@ -25,7 +25,7 @@ async def take_step(
     moves = sit(member, seat.sandbox, lesson.name if stays else None, index)
     moves += [
         record_progress(member, lesson.name, index, lesson.ends_at(index)),
-        drop_draft(member),
+        drop_waiting(member),
     ]
     if kind is Kind.LESSON and not stays:
         await store.commit(*moves)

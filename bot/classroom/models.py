@@ -12,11 +12,11 @@ from bot.actions import Action, ExactFit, Reset
 from bot.classroom.lanes import applied, cost_of
 from bot.classroom.rules import check_action, require_staff
 from bot.store.database import Statement
+from bot.store.drafts import drop_waiting
 from bot.store.keys import Kind, Member, Room
 from bot.store.revisions import UNDO, Revision
 from bot.store.seats import Seat, sit, warned
 from bot.store.store import Store
-from bot.store.uploads import drop_draft
 from bot.wording import shorten
 from bot.workers.costs import Size
 from bot.workers.queue import Cost, Queue
@@ -33,7 +33,8 @@ QUIET_WAIT_S = 10  # a whole class passes through one room in less
 class FileWaiting(Refusal):
     def __init__(self) -> None:
         super().__init__(
-            "Your file is not ready yet, so nothing changed. Finish your /upload first."
+            "Nothing changed, as your file is still being read or is waiting for your answer. "
+            "Answer its question first, or cancel it there."
         )
 
 
@@ -114,7 +115,7 @@ class Models:
 
     async def _require_meant(self, seat: Seat) -> None:
         """Refuse a change that was probably meant for another model than the one it would reach."""
-        if seat.uploading and seat.room.kind is Kind.OWN:
+        if seat.uploading and seat.room.kind is not Kind.CHALLENGE:
             raise FileWaiting
         if seat.may_be_guessing and seat.room.kind is Kind.CLASS:
             await self._store.commit(warned(seat.member))
@@ -169,7 +170,7 @@ class Models:
 
     async def copy(self, member: Member, label: str, session: Session, base: int) -> Change:
         """Make a session the member's own copy, and send their commands there."""
-        moves = [*sit(member, True), drop_draft(member)]
+        moves = [*sit(member, True), drop_waiting(member)]
         return await self.put(member, Kind.OWN, label, lambda _: session, base, moves)
 
     async def open(self, member: Member, kind: Kind, also: Sequence[Statement] = ()) -> Change:

@@ -9,6 +9,7 @@ import discord
 from discord.ext import commands
 
 from bot.actions import Action, ExactFit, Show
+from bot.classroom.doubts import question_first
 from bot.classroom.lanes import is_instant
 from bot.classroom.models import Change, Models
 from bot.classroom.rules import forbid_in_challenge
@@ -19,6 +20,7 @@ from bot.replies.buttons import ALL_VIEWS
 from bot.replies.listings import HISTORY_LINES, data_reply, history_reply
 from bot.replies.model_reply import WHOSE, model_reply
 from bot.replies.reply import Reply
+from bot.replies.upload_messages import question_reply
 from bot.store.keys import Kind
 from bot.store.seats import Seat
 from bot.store.store import Store
@@ -103,6 +105,9 @@ class Topic(commands.Cog):
             action = Show(pick("view", action.view, ALL_VIEWS), action.page)
         slow = isinstance(action, ExactFit)  # its progress must not replace a clicked message
         exchange.expect(private or seat.room.kind is not Kind.CLASS, False if slow else None)
+        if draft := await question_first(self.store, self.models, seat, action):
+            await exchange.send(question_reply(draft))
+            return
 
         async def prepare(change: Change) -> Reply:
             reply = await self.word(seat, change, action, outdated(change, shown))

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -12,7 +12,7 @@ import discord
 from bot.commands.delivery import Attachment, components, persistently
 from bot.plots.chart import Animation
 from bot.replies.model_reply import NO_PICTURE
-from bot.replies.reply import Reply, lines
+from bot.replies.reply import Reply, Row, lines
 from bot.store.keys import Member
 from bot.views.picture import Picture
 from bot.wording import escape
@@ -188,9 +188,9 @@ class Exchange:
 
         await persistently(request)
 
-    async def refuse(self, reason: str) -> None:
+    async def refuse(self, reason: str, rows: Sequence[Row] = ()) -> None:
         """Tell only the member, whatever was expected, and leave a clicked message as it is."""
-        reply = Reply(escape(reason))
+        reply = Reply(escape(reason), rows=rows)
         if self._deferral is None:
             self._private, self._in_place = True, False
         if self._private and not self._in_place:
@@ -201,6 +201,6 @@ class Exchange:
         if not self._in_place:
             # A first follow-up would take the place of the public "thinking…", in public.
             await persistently(lambda: interaction.edit_original_response(content=WITHDRAWN))
-        await persistently(lambda: interaction.followup.send(text, ephemeral=True))
+        await self._post(True, text, components(rows), None)
         if not self._in_place:
             await persistently(interaction.delete_original_response)

@@ -7,8 +7,10 @@ import aiohttp
 import discord
 from discord import app_commands
 
+from bot.classroom.models import FileWaiting
 from bot.commands.exchange import Exchange
 from bot.deadline import TIME_LIMIT_S
+from bot.replies.upload_messages import ASK_AGAIN
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -84,7 +86,7 @@ async def report(exchange: Exchange, error: BaseException) -> None:
             log.error("An interaction failed", exc_info=error)
         reason = "Something went wrong in the bot. /show tells you whether your change was made."
     try:
-        await exchange.refuse(reason)
+        await exchange.refuse(reason, [[ASK_AGAIN]] if isinstance(error, FileWaiting) else ())
     except UNREACHABLE as failure:
         log.error("Could not deliver a refusal: %s", _without_address(failure))
 

@@ -6,10 +6,10 @@ from bot.classroom.rules import forbid_in_challenge
 from bot.commands.base import Interaction, Topic, exchange_of, handles, outdated
 from bot.commands.exchange import Exchange
 from bot.replies.reply import lines
+from bot.store.drafts import drop_waiting
 from bot.store.keys import Kind
 from bot.store.revisions import Revision
 from bot.store.seats import sit, warned
-from bot.store.uploads import drop_draft
 from bot.wording import count, escape
 from engine.errors import Refusal
 from engine.session import Session
@@ -42,13 +42,13 @@ class Sharing(Topic, name="Your own copy"):
         if seat.uploading:
             left = lines(left, "The file that was waiting for your answer is dropped.")
         if on or (on is None and not seat.sandbox):
-            moves = [*sit(seat.member, sandbox=True), drop_draft(seat.member)]
+            moves = [*sit(seat.member, sandbox=True), drop_waiting(seat.member)]
             change = await self.models.open(seat.member, Kind.OWN, moves)
             note = lines(left, "Sandbox on: your commands change this copy, and only you see it.")
             await self.announce(exchange, seat, change, note=note)
             return
         await self.store.commit(
-            *sit(seat.member, sandbox=False), drop_draft(seat.member), warned(seat.member)
+            *sit(seat.member, sandbox=False), drop_waiting(seat.member), warned(seat.member)
         )
         where = "Your commands change the class model again. Your own copy is kept."
         if seat.is_kept_off_class:
@@ -63,7 +63,7 @@ class Sharing(Topic, name="Your own copy"):
         pictured = await self.store.revisions.numbered(room, int(number))
         if pictured is None and int(number):
             raise Refusal(
-                f"Revision {number} is too old to be kept. "
+                f"Revision {number} is no longer kept. "
                 "Use /show, and press Try it myself under the current model."
             )
         await self._take(exchange, pictured or Revision(Session.new()))

@@ -38,6 +38,7 @@ class Upkeep:
         with contextlib.suppress(Refusal):  # the database has logged its fault
             await self._survey()
             await self._store.erasure.purge(self._bot.application_id or 0)
+            await self._store.uploads.expire_drafts()
             await self._store.datasets.release()
             self._store.erasure.scrub()
 

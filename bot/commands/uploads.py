@@ -1,43 +1,46 @@
-"""/upload, and the menu and buttons that follow it."""
+"""/upload, and the menus and buttons that follow it."""
 
 import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
-from weakref import WeakValueDictionary
 
 import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import tasks
 
-from bot.classroom import files
+from bot.classroom import files, reading
+from bot.classroom.models import Change
+from bot.classroom.reading import Reader, Reading
 from bot.classroom.rules import forbid_in_challenge, require_staff
 from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
+from bot.replies import upload_messages as messages
+from bot.replies.buttons import outcome_buttons
 from bot.replies.model_reply import model_reply
-from bot.replies.reply import Button, control, lines
-from bot.replies.upload_messages import share_question, target_menu
-from bot.replies.upload_summary import upload_summary
+from bot.replies.reply import MAX_OPTIONS, Button, Reply, control, lines
+from bot.replies.upload_summary import upload_details, upload_summary
+from bot.store.drafts import NO_ORIGINAL, Draft, DraftOptions, Pending, fingerprint, save_draft
 from bot.store.keys import Kind
 from bot.store.seats import Seat
-from bot.store.uploads import DraftOptions
 from bot.tables.choosing import Choice
 from bot.tables.hints import DecimalMark, Hints, Words
 from bot.tables.limits import check_file_size
-from bot.tables.packing import unpack
-from bot.wording import escape
-from bot.workers.child import WorkerError
-from bot.workers.threads import compute
-from engine.errors import Refusal, listed
+from bot.workers.threads import compute, end_turn
+from engine.errors import Refusal
 
 DOWNLOAD_LIMIT_S = 30
-FILES_AT_ONCE = 4  # each waits in memory for the one reader
 SHARE, KEEP_PRIVATE = "share a file with the class", "Leave out share to use it on your own copy."
+NOT_ASKING = (
+    "That question has been answered, replaced by a newer one, or left for too long. "
+    "/target and /features change your model, and /upload reads a file again."
+)
 
 
 class Uploads(Topic, name="Your own data"):
     async def cog_load(self) -> None:
-        self._downloads = asyncio.Semaphore(FILES_AT_ONCE)
-        self._storing: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._files = Reader(self.reader)
         self._rest_reader.start()
 
     async def cog_unload(self) -> None:
@@ -60,97 +63,244 @@ class Uploads(Topic, name="Your own data"):
         words: Words | None = None,
         sheet: str | None = None,
         header: bool | None = None,
+        missing: str | None = None,
+        count: str | None = None,
+        trials: str | None = None,
     ) -> None:
-        """Load your CSV or Excel file, in private.
+        """Load your CSV, Excel, SPSS, Stata or ARFF file, in private.
 
         Args:
-            file: CSV, TSV, text columns or xlsx, up to 10 MiB
+            file: CSV, Excel, SPSS, Stata or ARFF, up to 10 MiB
             target: The column to predict; you get a menu if you leave it out
             features: The terms to predict it from; every sensible column if you leave it out
-            positive: The outcome to model; the last in sort order if you leave it out
+            positive: The outcome to model; the bot chooses, and says which, if you leave it out
             share: Staff only: make it the class model, after you confirm the columns
-            decimal: Only if the bot asks: the mark before a number's decimals
-            words: Only if the bot asks: what the words in a column of numbers are
+            decimal: The mark before a number's decimals; the bot asks if it cannot tell
+            words: Whether words among numbers are gaps; categories also keeps labels as written
             sheet: The workbook's sheet to read
-            header: Only if the bot asks: whether the table has a row of column names
+            header: Whether the table has a row of column names; the bot asks if it cannot tell
+            missing: More values that mean missing, such as 99 or -77, -88; for one column, trust=99
+            count: The column that says how many cases a row stands for
+            trials: The column of trials, when the target counts events
         """
         exchange = exchange_of(interaction)
-        seat = await self._admit(exchange, share)
-        check_file_size(file.size)
-        packed = await self._read(file, Hints(decimal, words, sheet, header))
-        table = await compute(lambda: unpack(packed))
-        options = DraftOptions(file.filename, features, positive, share)
-        # One at a time, or a member's second file could slip past the quota or displace the first.
-        async with self._storing.setdefault(seat.member.id, asyncio.Lock()):
-            if target is None:
-                upload = await self.store.uploads.add(seat.member, packed, options)
-                await exchange.send(
-                    await compute(lambda: target_menu(table, file.filename, upload, 0))
-                )
-                return
-            choice = await files.choose_model(self.models, seat.member, table, target, options)
-            upload = await self.store.uploads.add(seat.member, packed, options)
-            await self._adopt(exchange, seat, upload, choice, share)
+        async with self._turn(exchange) as seat:
+            check_file_size(file.size)
+            hints = Hints(decimal, words, sheet, header, missing, count, trials)
+            options = DraftOptions(file.filename, features, positive, share, target, hints)
+            _require_allowed(seat, options)
+            await self.store.quota.require_room(seat.member)
+            reply = await self._read(seat, file, options)
+        await exchange.send(reply)
 
-    async def _admit(self, exchange: Exchange, share: bool) -> Seat:
+    @contextlib.asynccontextmanager
+    async def _turn(self, exchange: Exchange) -> AsyncIterator[Seat]:
+        """Take a member's steps in order, and keep their other commands off the class meanwhile."""
         exchange.expect(private=True)
-        seat = await self.seat(exchange)
-        forbid_in_challenge(seat, "/upload")
-        if share:
-            require_staff(seat, SHARE, KEEP_PRIVATE)
-        return seat
+        with self.store.seats.uploading(exchange.member):
+            async with self.store.drafts.lock(exchange.member):
+                yield await self.seat(exchange)
+        end_turn()
 
-    async def _read(self, file: discord.Attachment, hints: Hints) -> bytes:
-        async with self._downloads:
-            try:
-                content = await asyncio.wait_for(file.read(), DOWNLOAD_LIMIT_S)
-            except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-                raise Refusal("The download from Discord failed. Attach the file again.") from None
-            try:
-                return await self.reader.call(content, file.filename, hints)
-            except WorkerError as error:
-                if error.__cause__ is None:  # a bug, which the log should show
-                    raise
-                raise Refusal(
-                    "Reading that file took too much time or memory. "
-                    "Save the table alone as CSV, and upload that."
-                ) from None
+    async def _read(self, seat: Seat, file: discord.Attachment, options: DraftOptions) -> Reply:
+        async with self._files.room_for(file.size):
+            content = await _download(file)
+            result = await self._files.read(content, options)
+            return await self._conclude(seat, result, original=content)
+
+    async def _read_again(self, seat: Seat, draft: Draft, options: DraftOptions) -> Reply:
+        _require_allowed(seat, options)
+        async with self._files.room_for(await self.store.drafts.original_size(seat.member)):
+            content = await self.store.drafts.original(seat.member)
+            return await self._conclude(seat, await self._files.read(content, options), draft)
+
+    async def _go_on(self, seat: Seat, draft: Draft, options: DraftOptions) -> Reply:
+        """Use the table as it was read."""
+        assert draft.upload is not None
+        _require_allowed(seat, options)
+        async with self._files.room_for(await self.store.drafts.original_size(seat.member)):
+            packed = await self.store.uploads.packed(draft.upload)
+            return await self._conclude(seat, await reading.interpret(packed, options), draft)
+
+    async def _conclude(
+        self,
+        seat: Seat,
+        result: Reading | Pending,
+        earlier: Draft | None = None,
+        original: bytes | None = None,
+    ) -> Reply:
+        """Store what has been read, and ask what is still open or make it the member's model."""
+        draft = await files.keep(self.store, seat, result, earlier, original)
+        if isinstance(result, Pending):
+            reply = messages.question_reply(draft)
+        elif (choice := result.choice) is None:
+            reply = await compute(lambda: messages.target_menu(result.table, draft, 0))
+        else:
+            change = await files.adopt(self.models, seat, draft, choice.data)
+            reply = await self._loaded(seat, draft, change, choice)
+        await self.store.quota.make_way(seat.member)
+        return reply
+
+    async def _loaded(self, seat: Seat, draft: Draft, change: Change, choice: Choice) -> Reply:
+        offers = messages.offer_buttons(draft)
+        if draft.options.share:
+            first = change.after.number
+            return await self._confirmation(
+                seat, change, choice, first, choice.data.columns, offers
+            )
+        reply = await compute(lambda: _summary(seat, change, choice))
+        fit = Button("Fit", control("fit", Kind.OWN, change.after.number), "success")
+        swap = outcome_buttons(Kind.OWN, change.after)
+        return replace(reply, rows=[[fit, *swap], offers, *reply.rows])
+
+    async def _confirmation(
+        self,
+        seat: Seat,
+        change: Change,
+        choice: Choice,
+        first: int,
+        offered: Sequence[str],
+        offers: Sequence[Button] = (),
+    ) -> Reply:
+        data = change.after.session.data
+        shared_in = await self.store.uploads.shared_in(seat.member, data.recipe.source)
+        question = messages.share_question(data, seat.member.channel, shared_in)
+        reply = await compute(lambda: _summary(seat, change, choice, question))
+        share = control("share", data.recipe.upload, change.after.number)
+        buttons = [Button("Share with the class", share, "danger"), *offers]
+        # A model's usual buttons would replace the message, and the question with it.
+        return replace(reply, rows=[*messages.tick_menus(data, offered, first), buttons])
+
+    async def _asking(self, seat: Seat, key: str) -> Draft:
+        draft = await self.store.drafts.find(seat.member)
+        if draft is None or draft.key != key:
+            raise Refusal(NOT_ASKING)
+        return draft
+
+    async def _untargeted(self, seat: Seat, upload: str) -> Draft:
+        draft = await self.store.drafts.find(seat.member)
+        if draft is None or draft.upload != int(upload) or not draft.needs_target:
+            raise Refusal(
+                "That file is no longer waiting for a target. "
+                "Change your model's outcome with /target, or /upload the file again."
+            )
+        return draft
+
+    async def _menu(self, draft: Draft, page: int) -> Reply:
+        assert draft.upload is not None
+        table = await self.store.datasets.table(draft.upload)
+        return await compute(lambda: messages.target_menu(table, draft, page))
+
+    @handles("question")
+    async def ask_again(self, exchange: Exchange) -> None:
+        """A private message is gone once Discord reloads, and the question with it."""
+        exchange.expect(private=True)
+        async with self.store.drafts.lock(exchange.member):
+            draft = await self.store.drafts.find(exchange.member)
+        if draft is None or not (draft.pending or draft.needs_target):
+            raise Refusal("No question is waiting now. /show brings up your model.")
+        reply = messages.question_reply(draft) if draft.pending else await self._menu(draft, 0)
+        await exchange.send(reply)
 
     @handles("columns")
     async def turn_page(self, exchange: Exchange, upload: str, page: str) -> None:
         exchange.expect(private=True)
-        name = (await self.store.uploads.draft(exchange.member, int(upload))).filename
-        table = await self.store.datasets.table(int(upload))
-        await exchange.send(await compute(lambda: target_menu(table, name, int(upload), int(page))))
+        draft = await self._untargeted(await self.seat(exchange), upload)
+        await exchange.send(await self._menu(draft, int(page)))
 
     @handles("target")
     async def choose_target(self, exchange: Exchange, upload: str, column: str) -> None:
-        options = await self.store.uploads.draft(exchange.member, int(upload))
-        seat = await self._admit(exchange, options.share)
-        table = await self.store.datasets.table(int(upload))
-        target = table.names[int(column)]
-        choice = await files.choose_model(self.models, seat.member, table, target, options)
-        await self._adopt(exchange, seat, int(upload), choice, options.share)
+        async with self._turn(exchange) as seat:
+            draft = await self._untargeted(seat, upload)
+            target = (await self.store.datasets.table(int(upload))).names[int(column)]
+            options = replace(draft.options, target=target)
+            if options.hints.for_target(target) != options.hints:
+                reply = await self._read_again(seat, draft, options)
+            else:
+                reply = await self._go_on(seat, draft, options)
+        await exchange.send(reply)
 
-    async def _adopt(
-        self, exchange: Exchange, seat: Seat, upload: int, choice: Choice, share: bool
+    @handles("answer")
+    async def answer(self, exchange: Exchange, key: str, index: str) -> None:
+        async with self._turn(exchange) as seat:
+            draft = await self._asking(seat, key)
+            assert draft.pending
+            answer = draft.pending.question.answers[int(index)]
+            options = reading.answered(draft.pending.options, answer)
+            reply = await self._read_again(seat, draft, options)
+        await exchange.send(reply)
+
+    @handles("offer")
+    async def take_offer(self, exchange: Exchange, upload: str, key: str) -> None:
+        async with self._turn(exchange) as seat:
+            draft = await self.store.drafts.find(seat.member)
+            offers = draft.offers if draft and draft.upload == int(upload) else ()
+            offer = next((offer for offer in offers if fingerprint(offer) == key), None)
+            if draft is None or offer is None:
+                raise Refusal(NO_ORIGINAL)
+            options = draft.options
+            recipe = (await self.models.current(seat.member, Kind.OWN)).session.data.recipe
+            if recipe.upload == draft.upload:
+                options = reading.continued(options, recipe)
+            reply = await self._read_again(seat, draft, reading.answered(options, offer))
+        await exchange.send(reply)
+
+    @handles("cancel")
+    async def cancel(self, exchange: Exchange, key: str) -> None:
+        async with self._turn(exchange) as seat:
+            draft = await self._asking(seat, key)
+            if draft.is_model:
+                settled = replace(draft, pending=None, waiting=False)
+                await self.store.commit(save_draft(seat.member, settled))
+                reply = Reply("Cancelled. Your model is as it was.")
+            else:
+                await self.store.uploads.discard(seat.member)
+                reply = messages.discarded(seat, draft)
+        await exchange.send(reply)
+
+    @handles("tick")
+    async def tick_columns(
+        self, exchange: Exchange, upload: str, first: str, start: str, *ticked: str
     ) -> None:
-        change = await files.adopt(self.models, seat, upload, choice)
-        before, after = change.before, change.after
-        question = share_question(files.shared_columns(choice.data)) if share else ""
-        note = lines(question, await compute(lambda: upload_summary(choice)))
-        reply = await compute(lambda: model_reply(seat, Kind.OWN, before, after, note=note))
-        fit = Button("Fit", control("fit", Kind.OWN, after.number), "success")
-        confirm = Button("Share with the class", control("share", upload, after.number), "danger")
-        # Any other button would replace the message, and the question with it.
-        await exchange.send(replace(reply, rows=[[confirm]] if share else [[fit], *reply.rows]))
+        async with self._turn(exchange) as seat:
+            require_staff(seat, SHARE, KEEP_PRIVATE)
+            menu, places = range(int(start), int(start) + MAX_OPTIONS), set(map(int, ticked))
+            change, offered = await files.tick(
+                self.store, self.models, seat, int(upload), int(first), menu, places
+            )
+            choice = Choice(change.after.session.data, left_out=())
+            reply = await self._confirmation(seat, change, choice, int(first), offered)
+        await exchange.send(reply)
 
     @handles("share")
     async def confirm_share(self, exchange: Exchange, upload: str, number: str) -> None:
-        seat = await self.seat(exchange)
-        require_staff(seat, SHARE, KEEP_PRIVATE)
         exchange.expect(private=False)
-        change = await files.share(self.store, self.models, seat, int(upload), int(number))
-        columns = escape(listed(files.shared_columns(change.after.session.data)))
-        note = f"The class now works on this file, with the columns {columns}."
+        async with self.store.drafts.lock(exchange.member):  # an untick on its way goes first
+            seat = await self.seat(exchange)
+            require_staff(seat, SHARE, KEEP_PRIVATE)
+            change, withdrew = await files.share(
+                self.store, self.models, seat, int(upload), int(number)
+            )
+        note = messages.shared_note(change.after.session.data, withdrew)
         await self.announce(exchange, seat, change, note=note)
+
+
+def _require_allowed(seat: Seat, options: DraftOptions) -> None:
+    forbid_in_challenge(seat, "/upload")
+    if options.share:
+        require_staff(seat, SHARE, KEEP_PRIVATE)
+
+
+def _summary(seat: Seat, change: Change, choice: Choice, question: str = "") -> Reply:
+    note = lines(question, upload_summary(choice), upload_details(choice))
+    return model_reply(seat, Kind.OWN, change.before, change.after, note=note)
+
+
+async def _download(file: discord.Attachment) -> bytes:
+    try:
+        content = await asyncio.wait_for(file.read(), DOWNLOAD_LIMIT_S)
+    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
+        raise Refusal("The download from Discord failed. Attach the file again.") from None
+    if len(content) < file.size:
+        raise Refusal("The download from Discord was cut short. Attach the file again.")
+    return content

@@ -66,7 +66,7 @@ class Erasure:
         private = await self._database.read(
             """SELECT id FROM channels WHERE guild IS NOT NULL AND id IN (
                 SELECT channel FROM seats WHERE member = ?1 AND (sandbox OR lesson IS NOT NULL)
-                UNION SELECT channel FROM drafts WHERE member = ?1)""",
+                UNION SELECT channel FROM drafts WHERE member = ?1 AND waiting)""",
             member,
         )
         keep = "INSERT OR IGNORE INTO nameless_sandboxes (channel, digest) VALUES (?, ?)"

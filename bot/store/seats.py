@@ -69,7 +69,8 @@ class Seats:
                 coalesce(here.role, above.role) AS role, sandbox, lesson, step,
                 EXISTS (SELECT 1 FROM nameless_sandboxes WHERE channel = ?1 AND digest = ?4)
                     AS nameless,
-                EXISTS (SELECT 1 FROM drafts WHERE channel = ?1 AND member = ?2) AS waiting,
+                EXISTS (SELECT 1 FROM drafts WHERE channel = ?1 AND member = ?2 AND waiting)
+                    AS waiting,
                 (SELECT max(warn_until) FROM seats WHERE channel IN (?1, ?3) AND member = ?2)
                     AS warn_until,
                 (SELECT max(number) FROM revisions
@@ -150,6 +151,15 @@ def sit(member: Member, sandbox: bool, lesson: str | None = None, step: int = 0)
         clear = "DELETE FROM revisions WHERE channel = ? AND owner = ? AND kind = 'lesson'"
         statements.append((clear, key))
     return statements
+
+
+def keep_private(member: Member) -> Statement:
+    """Turn the member's sandbox on, and leave them in any lesson."""
+    return (
+        "INSERT INTO seats (channel, member, sandbox) VALUES (?, ?, 1)"
+        " ON CONFLICT DO UPDATE SET sandbox = 1",
+        (member.channel, member.id),
+    )
 
 
 def expect_late_guesses(channel: int) -> Statement:

@@ -1,79 +1,100 @@
-"""Uploaded tables, each stored once, and the drafts that wait for a target."""
+"""Uploaded tables: each stored once for its owner, and once more for each class that gets it."""
 
 import hashlib
-from dataclasses import dataclass
-
-import msgspec
+from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.store.database import Database, Statement
+from bot.store.datasets import Datasets
+from bot.store.drafts import (
+    EXPIRE_DRAFTS,
+    Draft,
+    DraftOptions,
+    drop_draft,
+    save_draft,
+    save_original,
+)
+from bot.store.erasure import restart_models_on
 from bot.store.keys import Member, introduce
-from bot.tables.limits import MAX_STORED_BYTES
 from bot.workers.threads import compute
 from engine.errors import Refusal
 
+_INSERT = """INSERT OR IGNORE INTO uploads (owner, digest, shared_in, shared_as, content)
+    VALUES (?, ?, ?, ?, ?)"""
 
-@dataclass(frozen=True)
-class DraftOptions:
-    """What /upload was told, kept until the target is chosen."""
-
-    filename: str
-    features: str | None = None
-    positive: str | None = None
-    share: bool = False
+# Sharing the very same table again takes nothing back, so students keep their work.
+_EARLIER = """SELECT old.id FROM uploads AS old JOIN uploads AS new USING (shared_in, shared_as)
+    WHERE new.id = :shared AND old.content != new.content"""
 
 
 class Uploads:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, datasets: Datasets) -> None:
         self._database = database
+        self._datasets = datasets
 
-    async def add(self, member: Member, packed: bytes, options: DraftOptions) -> int:
-        """Store a packed table as the member's draft in this channel, and return its id."""
-        key = {
-            "channel": member.channel,
-            "member": member.id,
-            "digest": await compute(lambda: hashlib.sha256(packed).digest()),
-        }
-        ((others,),) = await self._database.read(
-            "SELECT total(length(content)) FROM uploads WHERE owner = ? AND digest != ?",
-            member.id,
-            key["digest"],
+    async def add(
+        self,
+        member: Member,
+        draft: Draft,
+        packed: bytes | None,
+        original: bytes | None,
+        also: Sequence[Statement],
+    ) -> Draft:
+        """Store the member's draft in this channel, with its table and its file if they are new."""
+        statements, digest = [*introduce(member), *also], None
+        if packed is not None:
+            digest = await _digest(packed)
+            statements.append((_INSERT, (member.id, digest, None, None, packed)))
+        statements.append(save_draft(member, draft, digest))
+        if original is not None:
+            statements.append(save_original(member, original))
+        ((upload,),) = await self._database.write(
+            *statements, self._database.delete_unused("uploads")
         )
-        if others + len(packed) > MAX_STORED_BYTES:
-            raise Refusal(
-                f"That would take your stored uploads over the limit of {MAX_STORED_BYTES >> 20} "
-                "MiB. /export what you want to keep, then /forget to clear them."
-            )
+        return replace(draft, upload=upload)
+
+    async def add_shared(self, member: Member, packed: bytes, name: str) -> int:
+        """Store a table for this channel's class. The member's draft holds it until then."""
+        digest = await _digest(f"{member.channel}/{name}/".encode() + packed)
         ((upload,),) = await self._database.write(
             *introduce(member),
-            (
-                "INSERT OR IGNORE INTO uploads (owner, digest, content)"
-                " VALUES (:member, :digest, :content)",
-                key | {"content": packed},
-            ),
-            (
-                "REPLACE INTO drafts (channel, member, upload, options)"
-                " SELECT :channel, :member, id, :options FROM uploads"
-                " WHERE owner = :member AND digest = :digest RETURNING upload",
-                key | {"options": msgspec.json.encode(options).decode()},
-            ),
-            self._database.delete_unused("uploads"),
+            (_INSERT, (member.id, digest, member.channel, name, packed)),
+            drop_draft(member),
+            save_draft(member, Draft(DraftOptions(name, target="")), digest),
         )
         return int(upload)
 
-    async def draft(self, member: Member, upload: int) -> DraftOptions:
-        rows = await self._database.read(
-            "SELECT options FROM drafts WHERE channel = ? AND member = ? AND upload = ?",
-            member.channel,
-            member.id,
-            upload,
-        )
+    async def packed(self, upload: int) -> bytes:
+        rows = await self._database.read("SELECT content FROM uploads WHERE id = ?", upload)
         if not rows:
-            raise Refusal(
-                "That file is no longer waiting for a target. "
-                "Change your model's outcome with /target, or /upload the file again."
-            )
-        return msgspec.json.decode(rows[0]["options"], type=DraftOptions)
+            raise Refusal("That upload has been deleted.")
+        return bytes(rows[0]["content"])
+
+    async def discard(self, member: Member) -> None:
+        await self._database.write(drop_draft(member), self._database.delete_unused("uploads"))
+        await self._datasets.release()
+
+    async def expire_drafts(self) -> None:
+        await self._database.write(EXPIRE_DRAFTS, self._database.delete_unused("uploads"))
+
+    async def shared_in(self, member: Member, name: str) -> list[int]:
+        """Return the channels of this server where a table of that name is the member's concern."""
+        rows = await self._database.read(
+            """SELECT DISTINCT shared_in FROM uploads JOIN channels ON channels.id = shared_in
+            WHERE shared_as = ? AND guild = ? AND (shared_in = ? OR owner = ?)""",
+            *(name, member.guild, member.channel, member.id),
+        )
+        return [channel for (channel,) in rows]
+
+    async def withdrawal(self, shared: int) -> list[Statement]:
+        """Return what deletes the class's earlier tables of the same name, if there are any."""
+        if not await self._database.read(_EARLIER.replace(":shared", "?"), shared):
+            return []
+        values: dict[str, object] = {"shared": shared}
+        why = "a fresh start, as the shared file was replaced"
+        delete = f"DELETE FROM uploads WHERE id IN ({_EARLIER})"
+        return [*restart_models_on(_EARLIER, why, values), (delete, values)]
 
 
-def drop_draft(member: Member) -> Statement:
-    return "DELETE FROM drafts WHERE channel = ? AND member = ?", (member.channel, member.id)
+async def _digest(content: bytes) -> bytes:
+    return await compute(lambda: hashlib.sha256(content).digest())
