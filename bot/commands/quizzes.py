@@ -18,7 +18,7 @@ from bot.replies import quiz_messages
 from bot.store.keys import EVERYONE, Kind
 from bot.store.questions import Poll
 from bot.teaching import quiz
-from bot.teaching.question import LETTERS, Question
+from bot.teaching.question import LETTERS
 from bot.workers.costs import Size
 from bot.workers.queue import FREE
 from bot.workers.threads import compute
@@ -74,18 +74,37 @@ class Quizzes(Topic, name="Test yourself"):
         if not seat.is_staff:
             await self.practise(exchange, topic)
             return
-        exchange.expect(private=False)
+        # Anyone can open the options of a command whose reply is public, and so read the answer.
+        exchange.expect(private=bool(question))
         # Never the asker's own copy, which may hold a private upload.
-        model = (await self.models.current(seat.member, Kind.CLASS)).session
+        member, model = seat.member, (await self.models.current(seat.member, Kind.CLASS)).session
+        if question and choices:
+            written = await compute(
+                lambda: quiz.own_question(question, choices, answer, experiment, model),
+                Size.of(model).to_fit() if experiment else FREE,
+            )
+            poll = await self.store.questions.add(member, member.id, written, model, posted=False)
+            await exchange.send(await compute(lambda: quiz_messages.preview(poll)))
+        else:
+            made = await compute(lambda: quiz.generate(topic, model, secrets.randbits(31)))
+            poll = await self.store.questions.add(member, EVERYONE, *made)
+            await exchange.send(await compute(lambda: quiz_messages.class_question(poll)))
 
-        def write() -> tuple[Question, Session]:
-            if question and choices:
-                return quiz.own_question(question, choices, answer, experiment, model), model
-            return quiz.generate(topic, model, secrets.randbits(31))
-
-        made = await compute(write, Size.of(model).to_fit() if experiment else FREE)
-        poll = await self.store.questions.add(seat.member, EVERYONE, *made)
-        await exchange.send(await compute(lambda: quiz_messages.class_question(poll)))
+    @handles("post-question")
+    async def post(self, exchange: Exchange, number: str) -> None:
+        require_staff(await self.seat(exchange), "post a class question", VOTE_INSTEAD)
+        exchange.expect(private=True, in_place=True)
+        if not await self.store.questions.post(exchange.member, int(number)):
+            await self._poll(exchange, number)  # it refuses a question that is no longer kept
+            raise Refusal("That question is posted already. /quiz writes another.")
+        try:
+            poll = await self._poll(exchange, number)
+            ballot = await compute(lambda: quiz_messages.class_question(poll))
+            await exchange.follow_up(ballot, private=False)
+        except Exception:
+            await self.store.questions.take_back(exchange.member, int(number))
+            raise
+        await exchange.send(quiz_messages.posted(poll))
 
     @handles("practise")
     async def practise(self, exchange: Exchange, topic: str | None) -> None:

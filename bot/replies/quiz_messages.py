@@ -49,6 +49,30 @@ def class_question(poll: Poll) -> Reply:
     return replace(ballot(poll, [Counter()]), picture=model_picture(poll.session))
 
 
+def preview(poll: Poll) -> Reply:
+    """A teacher's own question, as the class will read it."""
+    question = poll.question
+    text = lines(
+        _asked(question, f"Preview, with {count(len(question.choices), 'choice')}"),
+        "\n" + (_answer(question) or "It has no answer, so it is a poll."),
+        question.experiment and f"Reveal will run {escape(question.experiment)}",
+        "-# Post shows the class the question, not the answer. To change it, send `/quiz` again.",
+    )
+    post = Button("Post", control("post-question", poll.id), "success")
+    return Reply(text, model_picture(poll.session), [[post]])
+
+
+def posted(poll: Poll) -> Reply:
+    return Reply(lines("Your question is posted.", _answer(poll.question)))
+
+
+def _answer(question: Question) -> str:
+    if question.answer is None:
+        return ""
+    right = question.choices[question.answer].text
+    return f"The answer is **{LETTERS[question.answer]}** · {right}"
+
+
 def practice_question(poll: Poll) -> Reply:
     text = _asked(poll.question, "Practice question")
     return Reply(text, model_picture(poll.session), [_letters(poll, "answer")])
@@ -56,11 +80,7 @@ def practice_question(poll: Poll) -> Reply:
 
 def _answered(poll: Poll, after: Session, lead: str, rows: list[Row]) -> Reply:
     question = poll.question
-    answer = ""
-    if question.answer is not None:
-        right = question.choices[question.answer].text
-        answer = f"The answer is **{LETTERS[question.answer]}** · {right}"
-    text = lines(lead, answer, question.explanation)
+    text = lines(lead, _answer(question), question.explanation)
     if not question.experiment:
         return Reply(lines(text, equation(poll.session)), model_picture(poll.session), rows)
     action = parse_action(question.experiment)

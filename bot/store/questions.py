@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import msgspec
 
 from bot.store import snapshots
-from bot.store.database import Database
+from bot.store.database import Database, Statement
 from bot.store.datasets import Datasets
 from bot.store.keys import EVERYONE, Member, introduce
 from bot.teaching.question import Question
 from engine.errors import Refusal
 from engine.session import Session
 
-KEPT_FOR_CLASS, KEPT_FOR_PRACTICE = 200, 5
+KEPT_FOR_CLASS, KEPT_FOR_PRACTICE, KEPT_PREVIEWS = 200, 5, 50
 
 
 @dataclass(frozen=True)
@@ -27,28 +27,49 @@ class Poll:
     revealed: bool = False
 
 
+def _prune(channel: int, owner: int, posted: bool) -> Statement:
+    kept = KEPT_FOR_CLASS if owner == EVERYONE else KEPT_FOR_PRACTICE if posted else KEPT_PREVIEWS
+    return (
+        "DELETE FROM questions WHERE id IN (SELECT id FROM questions"
+        " WHERE channel = ? AND owner = ? AND posted = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+        (channel, owner, posted, kept),
+    )
+
+
 class Questions:
     def __init__(self, database: Database, datasets: Datasets) -> None:
         self._database = database
         self._datasets = datasets
 
-    async def add(self, member: Member, owner: int, question: Question, session: Session) -> Poll:
-        place = (member.channel, owner)
-        text = msgspec.json.encode(question).decode()
+    async def add(
+        self, member: Member, owner: int, question: Question, session: Session, posted: bool = True
+    ) -> Poll:
+        text, upload = msgspec.json.encode(question).decode(), session.data.recipe.upload
         ((number,),) = await self._database.write(
             *introduce(member),
             (
-                "INSERT INTO questions (channel, owner, question, upload, snapshot)"
-                " VALUES (?, ?, ?, ?, ?) RETURNING id",
-                (*place, text, session.data.recipe.upload, snapshots.encode(session)),
+                "INSERT INTO questions (channel, owner, posted, question, upload, snapshot)"
+                " VALUES (?, ?, ?, ?, ?, ?) RETURNING id",
+                (member.channel, owner, posted, text, upload, snapshots.encode(session)),
             ),
-            (
-                "DELETE FROM questions WHERE id IN (SELECT id FROM questions"
-                " WHERE channel = ? AND owner = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-                (*place, KEPT_FOR_CLASS if owner == EVERYONE else KEPT_FOR_PRACTICE),
-            ),
+            _prune(member.channel, owner, posted),
         )
         return Poll(number, question, session)
+
+    async def post(self, member: Member, number: int) -> bool:
+        """Hand the member's preview to the class. Returns False if it is theirs no longer."""
+        statement = (
+            "UPDATE questions SET owner = ?, posted = 1"
+            " WHERE id = ? AND channel = ? AND owner = ? AND NOT posted RETURNING 1"
+        )
+        values = (EVERYONE, number, member.channel, member.id)
+        prune = _prune(member.channel, EVERYONE, posted=True)
+        return bool(await self._database.write(prune, (statement, values)))
+
+    async def take_back(self, member: Member, number: int) -> None:
+        """Undo `post`, for a question that never reached the class."""
+        statement = "UPDATE questions SET owner = ?, posted = 0 WHERE id = ?"
+        await self._database.write((statement, (member.id, number)))
 
     async def find(self, member: Member, owner: int, number: int) -> Poll:
         rows = await self._database.read(

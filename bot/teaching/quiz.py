@@ -1,5 +1,6 @@
 """Makes quiz questions: from the model at hand, or from a teacher's own words."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,7 @@ MOST_CELLS = 50_000  # in X: a question may train for 400 epochs, and must still
 DRAWS = 4  # of fresh numbers for one kind of question, before the next kind is tried
 SMALLEST_GAP = 0.045  # between two choices' numbers
 MOST_EXPLAINED = 500
+CHOICE = re.compile(r"(?:\([^()\[\]]*\)|[^|])+")  # the bar in P(y|x) ends no choice
 
 
 class ChoiceText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -119,7 +121,7 @@ def own_question(
 ) -> Question:
     """Check a teacher's own question. With no answer it is a poll."""
     asked = escape(text)
-    offered = tuple(Choice(escape(part), "") for part in choices.split("|") if part.strip())
+    offered = tuple(Choice(escape(part), "") for part in CHOICE.findall(choices) if part.strip())
     if not asked:
         raise Refusal("Write the question too, as in question: Will the loss fall?")
     if not 2 <= len(offered) <= len(LETTERS):

@@ -88,9 +88,37 @@ async def test_a_held_up_count_never_runs_backwards_or_reopens_a_ballot(server, 
 async def test_a_teachers_own_question_runs_its_experiment(teacher, student):
     line = "/quiz question:Does the loss move? choices:yes | no answer:b experiment:/threshold 0.8"
     assert "Only staff" in (await student(line)).text
-    revealed = await teacher.press(await teacher(line), "Reveal")
+    revealed = await teacher.press(await teacher.press(await teacher(line), "Post"), "Reveal")
     assert "The answer is **B**" in revealed.text and "0.430 → **0.430**" in revealed.text
     assert (await teacher.model())["revision"] == 0
+
+
+async def test_a_teachers_own_question_is_previewed_in_private_and_posted_once(teacher, student):
+    preview = await teacher(
+        "/quiz question:Which? choices:P(y|x) | P(x|y)|(0, 1] | [0, 1) answer:b"
+    )
+    assert preview.private and preview.image and "4 choices" in preview.text
+    assert "The answer is **B** · P(x" in preview.text
+    post = preview.buttons["Post"]
+    assert "Only staff" in (await student.operate(preview, post)).text
+
+    answers = await asyncio.gather(*(teacher.operate(preview, post) for _ in range(3)))
+    (ballot,) = [answer for answer in answers if not answer.private]
+    assert sum("posted already" in answer.text for answer in answers) == 2
+    assert ballot.image and "answer" not in ballot.text
+    assert list(ballot.buttons) == [*"ABCD", "Revote", "Reveal"]
+    await eventually(lambda: not preview.buttons)
+    assert "You voted **D**" in (await student.press(ballot, "D")).text
+
+
+async def test_a_question_that_never_reached_the_class_can_be_posted_again(own_server):
+    teacher = own_server.teacher()
+    preview = await teacher("/quiz question:Ready? choices:yes|no")
+    assert "it is a poll" in preview.text
+    own_server.discord.follow_up_faults.extend([400, 400])  # with its picture, and without
+    failed = await teacher.press(preview, "Post")
+    assert failed.private and not own_server.discord.follow_up_faults
+    assert not (await teacher.press(preview, "Post")).private
 
 
 async def test_practice_gives_feedback_on_the_wrong_answer_chosen(server, student):

@@ -84,6 +84,7 @@ class Discord:
         self.faults = (
             collections.deque()
         )  # next edits: "reset", an HTTP status or an Event to await
+        self.follow_up_faults = collections.deque()  # HTTP statuses
         self.downloads = {}
         self.ready = asyncio.Event()
         self.socket = None
@@ -227,6 +228,8 @@ class Discord:
 
     async def _follow_up(self, request):
         call, (body, files) = self._calls[request.match_info["token"]], await _read(request)
+        if self.follow_up_faults:
+            return _json({"code": 0, "message": "Fault"}, self.follow_up_faults.popleft())
         # As on Discord, a first follow-up fills a "thinking…" message and keeps its visibility.
         thinking = not call.original.body
         message = call.original if thinking else self._new_message(call, body)
