@@ -59,7 +59,8 @@ def _table(session: Session, page: int) -> str:
                 *(c.label(v) if c.is_text or len(c.label(v)) < 7 else number(v) for c, v in values),
                 data.classes[label].removeprefix(f"{data.recipe.target}="),
                 probability(chances[index, label if data.is_softmax else 1]).replace(" ", ""),
-                ("✓" if verdicts[index] == label else "✗") + "T" * int(place >= judged[0].rows),
+                ("✓" if verdicts[index] == label else "✗")
+                + ("T" if place >= judged[0].rows else ""),
             ]
         )
     # A backtick could end the code block, where nothing can be escaped.

@@ -39,5 +39,5 @@ def training_animation(before: Session, path: Array) -> Picture:
         f"An animation of training from epoch {before.epoch:,} to {before.epoch + chosen[-1]:,}, "
         f"as the log-loss goes from {losses[0]} to {losses[-1]}. {stage.about}"
     )
-    skips = "The film skips ahead where the model moves little." * (len(chosen) < len(path))
+    skips = "The film skips ahead where the model moves little." if len(chosen) < len(path) else ""
     return Picture(Animation(charts), alt_text, sentences(skips, stage.remark(), stage.rows.note))

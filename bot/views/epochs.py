@@ -47,7 +47,7 @@ def epochs_picture(session: Session) -> Picture:
     frame, marks = stack(run, time, layers)
     keys = Key("early", Pen(EARLY, 3)), Key("later", Pen(LATE, 3))
     frame = frame._replace(
-        title=f"The {kind}, epoch by epoch" + " (preview)" * bool(preface),
+        title=f"The {kind}, epoch by epoch" + (" (preview)" if preface else ""),
         legend=(*frame.legend, *keys, Key(f"epoch {run.epoch:,}", theme.BOUNDARY)),
     )
     story = (

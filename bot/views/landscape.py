@@ -110,10 +110,10 @@ def landscape_picture(session: Session) -> Picture:
     caption = sentences(
         story,
         "Each epoch steps downhill, across the contours." if not session.fit else "",
-        f"This is one slice, with {held} held as now." * (len(weights) > 2),
-        "Paths are kept only for small models." * bool(session.epoch and not len(path)),
-        "The weights are on z-scores." * data.recipe.standardize,
-        f"The map is of a sample of {MOST_ROWS:,} rows." * (rows > MOST_ROWS),
+        f"This is one slice, with {held} held as now." if len(weights) > 2 else "",
+        "Paths are kept only for small models." if session.epoch and not len(path) else "",
+        "The weights are on z-scores." if data.recipe.standardize else "",
+        f"The map is of a sample of {MOST_ROWS:,} rows." if rows > MOST_ROWS else "",
     )
     frame = Frame("The loss landscape", x, y, tuple(keys), bar, grid=False, square=True)
     alt_text = f"A contour map of the log-loss over the {names[0]} and the {names[1]}. {story}"

@@ -112,8 +112,8 @@ def _on_the_plane(session: Session, line: Session) -> Drawing:
     )
     keys = Key("logistic", theme.BOUNDARY), Key("least squares", STRAIGHT._replace(dashes=(14, 9)))
     words = sentences(
-        "The logistic boundary is not on the plot." * (not logistic),
-        "The least-squares boundary is not on the plot." * (not straight),
+        "The logistic boundary is not on the plot." if not logistic else "",
+        "The least-squares boundary is not on the plot." if not straight else "",
     )
     frame = stage.frame._replace(legend=keys, grid=True)
     return frame, [*stage.judged(line), *logistic, *straight], words

@@ -43,8 +43,8 @@ def model_picture(session: Session, before: Session | None = None) -> Picture:
     alt_text = sentences(
         stage.about,
         _summary(session),
-        "A dashed line shows the model before this change." * bool(dashed),
-        f"A star marks the query at {asked}." * bool(query),
+        "A dashed line shows the model before this change." if dashed else "",
+        f"A star marks the query at {asked}." if query else "",
     )
     caption = sentences(stage.remark(), stage.rows.note)
     return Picture(Chart(stage.with_keys(*keys), marks), alt_text, caption)

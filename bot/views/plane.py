@@ -98,7 +98,7 @@ class Plane(Stage):
         stacked = self.data.is_cloud and self.data.recipe.noise == 0
         return sentences(
             missing_boundary(self.session, self.field(self.session).values),
-            "With no noise, many points lie exactly on top of each other." * stacked,
+            "With no noise, many points lie exactly on top of each other." if stacked else "",
         )
 
 

@@ -37,7 +37,11 @@ class Rows:
     @property
     def note(self) -> str:
         drawn = len(self.labels)
-        return f"A sample of {drawn:,} of the {self.total:,} rows is drawn." * (drawn < self.total)
+        return (
+            f"A sample of {drawn:,} of the {self.total:,} rows is drawn."
+            if drawn < self.total
+            else ""
+        )
 
     def dots(self, points: Array, chosen: Mask | slice = slice(None)) -> list[Mark]:
         """Draw rows at their points, the rarest class on top."""

@@ -71,8 +71,10 @@ class Surface(Plane):
         ]
 
     def remark(self) -> str:
-        turned = "The view is turned, so that the slope faces you." * (
-            self.frame.bearing != BEARING
+        turned = (
+            "The view is turned, so that the slope faces you."
+            if self.frame.bearing != BEARING
+            else ""
         )
         return sentences(super().remark(), turned)
 
