@@ -7,14 +7,16 @@ from bot.actions import Action, Features, Target
 from bot.classroom.lanes import cost_of
 from bot.classroom.models import Models
 from bot.classroom.reading import continued
-from bot.store.drafts import Draft, DraftOptions, Pending, save_draft
+from bot.store.drafts import NO_ORIGINAL, Draft, DraftOptions, Pending, save_draft
 from bot.store.keys import Kind
 from bot.store.seats import Seat
 from bot.store.store import Store
 from bot.tables.asking import next_question
+from bot.tables.questions import FileQuestion
 from bot.workers.threads import compute, end_turn
 from engine.assignments import parse_assignments
 from engine.dataset import Dataset
+from engine.errors import Refusal
 from engine.terms import parse_terms, term_name
 
 
@@ -25,17 +27,17 @@ async def question_first(store: Store, models: Models, seat: Seat, action: Actio
     if seat.room.kind is not Kind.OWN or seat.uploading:
         return None
     member = seat.member
-    draft = await store.drafts.find(member)
-    if draft is None or not draft.is_model:
-        return None
     await models.admit(seat, partial(cost_of, action))
     data = (await models.current(member, Kind.OWN)).session.data
-    if data.recipe.upload != draft.upload:
+    question = await compute(lambda: _question(action, data)) if data.recipe.upload else None
+    if question is None or not question.answers:
         return None
-    options = continued(draft.options, data.recipe)
-    pending = await compute(lambda: _pending(action, data, options))
-    if pending is None:
+    draft = await store.drafts.find(member)
+    if draft is None or not draft.is_model or draft.upload != data.recipe.upload:
+        if any(column.doubt == question.text for column in data.table.columns):
+            raise Refusal(f"{question.text} {NO_ORIGINAL}")
         return None
+    pending = Pending(question, _as_options(action, data, continued(draft.options, data.recipe)))
     end_turn()  # an upload that holds the lock may need it
     async with store.drafts.lock(member):
         if await store.drafts.find(member) != draft:
@@ -45,13 +47,19 @@ async def question_first(store: Store, models: Models, seat: Seat, action: Actio
     return asking
 
 
-def _pending(action: Features | Target, data: Dataset, options: DraftOptions) -> Pending | None:
-    """Put the action as options, so that the answer carries it out."""
+def _question(action: Features | Target, data: Dataset) -> FileQuestion | None:
+    table = data.table
+    if isinstance(action, Features):
+        terms = parse_terms(action.terms, table.names) if action.terms else ()
+        return next_question(table, None, terms)
+    target = table[action.column or data.recipe.target].name
+    return next_question(table, target, ()) if target != data.recipe.target else None
+
+
+def _as_options(action: Features | Target, data: Dataset, options: DraftOptions) -> DraftOptions:
+    """Put the action as options of the next reading, so that the answer carries it out."""
     table, recipe = data.table, data.recipe
     if isinstance(action, Features):
-        if action.terms is None:
-            return None
-        question = next_question(table, None, parse_terms(action.terms, table.names))
         said = parse_assignments(action.reference or "", table.names)
         base = replace(
             recipe,
@@ -59,12 +67,13 @@ def _pending(action: Features | Target, data: Dataset, options: DraftOptions) ->
             references=tuple((dict(recipe.references) | said).items()),
             standardize=recipe.standardize if action.scale is None else action.scale,
         )
-        options = replace(options, features=action.terms, base=base)
-    else:
-        target = table[action.column or recipe.target].name
-        question = next_question(table, target, ()) if target != recipe.target else None
-        terms = [term for term in recipe.terms if all(f.column != target for f in term)]
-        features = ", ".join(map(term_name, terms))
-        options = replace(options, target=target, positive=action.positive, features=features)
-        options = replace(options, base=replace(recipe, reference_class=None))
-    return Pending(question, options) if question and question.answers else None
+        return replace(options, features=action.terms, base=base)
+    target = table[action.column or recipe.target].name
+    terms = [term for term in recipe.terms if all(f.column != target for f in term)]
+    return replace(
+        options,
+        target=target,
+        positive=action.positive,
+        features=", ".join(map(term_name, terms)),
+        base=replace(recipe, reference_class=None),
+    )

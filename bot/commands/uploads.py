@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from dataclasses import replace
 
 import aiohttp
@@ -16,11 +16,9 @@ from bot.classroom.reading import Reader, Reading
 from bot.classroom.rules import forbid_in_challenge, require_staff
 from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
+from bot.replies import share_messages
 from bot.replies import upload_messages as messages
-from bot.replies.buttons import outcome_buttons
-from bot.replies.model_reply import model_reply
-from bot.replies.reply import MAX_OPTIONS, Button, Reply, control, lines
-from bot.replies.upload_summary import upload_details, upload_summary
+from bot.replies.reply import MAX_OPTIONS, Button, Reply, Row
 from bot.store.drafts import NO_ORIGINAL, Draft, DraftOptions, Pending, fingerprint, save_draft
 from bot.store.keys import Kind
 from bot.store.seats import Seat
@@ -142,34 +140,18 @@ class Uploads(Topic, name="Your own data"):
         return reply
 
     async def _loaded(self, seat: Seat, draft: Draft, change: Change, choice: Choice) -> Reply:
-        offers = messages.offer_buttons(draft)
-        if draft.options.share:
-            first = change.after.number
-            return await self._confirmation(
-                seat, change, choice, first, choice.data.columns, offers
-            )
-        reply = await compute(lambda: _summary(seat, change, choice))
-        fit = Button("Fit", control("fit", Kind.OWN, change.after.number), "success")
-        swap = outcome_buttons(Kind.OWN, change.after)
-        return replace(reply, rows=[[fit, *swap], offers, *reply.rows])
+        before, after, offers = change.before, change.after, messages.offer_buttons(draft)
+        if not draft.options.share:
+            return await compute(lambda: messages.loaded(seat, before, after, choice, offers))
+        ticks = share_messages.tick_menus(after, choice.data.columns, after.number)
+        return await self._confirmation(seat, change, choice, ticks, offers)
 
     async def _confirmation(
-        self,
-        seat: Seat,
-        change: Change,
-        choice: Choice,
-        first: int,
-        offered: Sequence[str],
-        offers: Sequence[Button] = (),
+        self, seat: Seat, change: Change, choice: Choice, ticks: list[Row], offers: list[Button]
     ) -> Reply:
-        data = change.after.session.data
-        shared_in = await self.store.uploads.shared_in(seat.member, data.recipe.source)
-        question = messages.share_question(data, seat.member.channel, shared_in)
-        reply = await compute(lambda: _summary(seat, change, choice, question))
-        share = control("share", data.recipe.upload, change.after.number)
-        buttons = [Button("Share with the class", share, "danger"), *offers]
-        # A model's usual buttons would replace the message, and the question with it.
-        return replace(reply, rows=[*messages.tick_menus(data, offered, first), buttons])
+        shared_in = await self.store.uploads.shared_in(seat.member, choice.data.recipe.source)
+        reply = await compute(lambda: share_messages.confirmation(seat, choice, shared_in))
+        return replace(reply, rows=[*ticks, [share_messages.share_button(change.after), *offers]])
 
     async def _asking(self, seat: Seat, key: str) -> Draft:
         draft = await self.store.drafts.find(seat.member)
@@ -269,7 +251,8 @@ class Uploads(Topic, name="Your own data"):
                 self.store, self.models, seat, int(upload), int(first), menu, places
             )
             choice = Choice(change.after.session.data, left_out=())
-            reply = await self._confirmation(seat, change, choice, int(first), offered)
+            ticks = share_messages.tick_menus(change.after, offered, int(first))
+            reply = await self._confirmation(seat, change, choice, ticks, offers=[])
         await exchange.send(reply)
 
     @handles("share")
@@ -281,7 +264,7 @@ class Uploads(Topic, name="Your own data"):
             change, withdrew = await files.share(
                 self.store, self.models, seat, int(upload), int(number)
             )
-        note = messages.shared_note(change.after.session.data, withdrew)
+        note = share_messages.shared_note(change.after.session.data, withdrew)
         await self.announce(exchange, seat, change, note=note)
 
 
@@ -289,11 +272,6 @@ def _require_allowed(seat: Seat, options: DraftOptions) -> None:
     forbid_in_challenge(seat, "/upload")
     if options.share:
         require_staff(seat, SHARE, KEEP_PRIVATE)
-
-
-def _summary(seat: Seat, change: Change, choice: Choice, question: str = "") -> Reply:
-    note = lines(question, upload_summary(choice), upload_details(choice))
-    return model_reply(seat, Kind.OWN, change.before, change.after, note=note)
 
 
 async def _download(file: discord.Attachment) -> bytes:

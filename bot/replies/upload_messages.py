@@ -1,7 +1,10 @@
-"""What /upload asks: how to read the file, which column to predict, and what to share."""
+"""What /upload says: its questions about a file, and the model that it made."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from bot.replies.buttons import outcome_buttons
+from bot.replies.model_reply import model_reply
 from bot.replies.reply import (
     MAX_OPTION_TEXT,
     MAX_OPTIONS,
@@ -9,19 +12,18 @@ from bot.replies.reply import (
     Menu,
     Option,
     Reply,
-    Row,
     control,
     lines,
 )
+from bot.replies.upload_summary import upload_details, upload_summary
 from bot.store.drafts import Draft, fingerprint
+from bot.store.keys import Kind
+from bot.store.revisions import Revision
 from bot.store.seats import Seat
-from bot.tables.choosing import likely_targets
-from bot.wording import brief, count, escape, named
-from engine.dataset import Dataset
-from engine.errors import listed
+from bot.tables.choosing import Choice, likely_targets
+from bot.wording import brief, count, escape
 from engine.table import Table
 
-MOST_MENUS = 4  # a message has five rows, and one is for the buttons
 ASK_AGAIN = Button("Show the question", control("question"), "primary")
 
 
@@ -47,7 +49,7 @@ def offer_buttons(draft: Draft) -> list[Button]:
     ]
 
 
-def _label(table: Table, name: str) -> str:
+def column_label(table: Table, name: str) -> str:
     """Long names may be alike once they are cut, so they get their column's number."""
     if len(name) <= MAX_OPTION_TEXT:
         return name
@@ -59,7 +61,7 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
     ranked = likely_targets(table)
     pages = -(-len(ranked) // MAX_OPTIONS)
     options = [
-        Option(_label(table, name), str(table.names.index(name)), about)
+        Option(column_label(table, name), str(table.names.index(name)), about)
         for name, about in ranked[page * MAX_OPTIONS : (page + 1) * MAX_OPTIONS]
     ]
     turns = [
@@ -78,48 +80,13 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
     return Reply(text, rows=[*menu, [*turns, _cancel(draft)]])
 
 
-def share_question(data: Dataset, here: int, shared_in: Sequence[int]) -> str:
-    """`shared_in` are the channels that have a table of the same name."""
-    columns = [data.recipe.target, *data.columns]
-    elsewhere = [f"<#{channel}>" for channel in shared_in if channel != here]
-    return lines(
-        "**Share this with the class?** Everyone here would see the file's name, and could read "
-        "and download every "
-        f"row of {count(len(columns), 'column')}: {', '.join(map(escape, columns))}.",
-        "The file's other columns stay private, and so does all of it until you confirm.",
-        "Untick any column below that should stay private." if len(data.columns) > 1 else "",
-        "The earlier table of this name would be withdrawn: students' copies of it start again, "
-        "and its questions and challenges go."
-        if here in shared_in
-        else "",
-        f"The table of this name in {listed(elsewhere)} stays until you share again there."
-        if elsewhere
-        else "",
-    )
-
-
-def tick_menus(data: Dataset, offered: Sequence[str], first: int) -> list[Row]:
-    """`offered` are the columns of revision `first`, so an unticked one can be ticked again."""
-    starts = range(0, len(offered), MAX_OPTIONS)[:MOST_MENUS]
-    menus: list[Row] = []
-    for start in starts if len(offered) > 1 else ():
-        options = [
-            Option(_label(data.table, name), str(place), ticked=name in data.columns)
-            for place, name in enumerate(offered[start : start + MAX_OPTIONS], start)
-        ]
-        tick = control("tick", data.recipe.upload, first, start)
-        menus.append(Menu("Columns to share", tick, options, int(len(starts) == 1), len(options)))
-    return menus
-
-
-def shared_note(data: Dataset, withdrew: bool) -> str:
-    columns = listed([named(name) for name in (data.recipe.target, *data.columns)])
-    return lines(
-        f"The class now works on this file, with the columns {columns}.",
-        "The earlier table of this name is withdrawn, and all work on it starts again."
-        if withdrew
-        else "",
-    )
+def loaded(
+    seat: Seat, before: Revision, after: Revision, choice: Choice, offers: Sequence[Button]
+) -> Reply:
+    note = lines(upload_summary(choice), upload_details(choice))
+    reply = model_reply(seat, Kind.OWN, before, after, note=note)
+    fit = Button("Fit", control("fit", Kind.OWN, after.number), "success")
+    return replace(reply, rows=[[fit, *outcome_buttons(Kind.OWN, after)], offers, *reply.rows])
 
 
 def discarded(seat: Seat, draft: Draft) -> Reply:
