@@ -1,19 +1,37 @@
-"""The exact fit, against the clock."""
+"""The exact fit and its conclusions, against the clock."""
 
 import time
 from dataclasses import replace
 
 from engine.errors import Refusal
+from engine.exact.conclusions import completed, concluded, read_about
 from engine.exact.fit import exact_fit
+from engine.exact.likelihood import Patience
 from engine.exact.steps import read_steps
 from engine.session import Session
 
 TIME_LIMIT_S = 60.0
+CONCLUDING_LIMIT_S = 15.0  # of that; /export works out whatever is left
 
 
 def fit_in_time(session: Session, l2: float | None, per: str | None, about: str | None) -> Session:
     """Return the session at its best weights, or refuse once the time limit has passed."""
-    deadline = time.monotonic() + TIME_LIMIT_S
+    started = time.monotonic()
+    steps = read_steps(session.data, per) if per and per.strip() else ()
+    column = read_about(session.data, about) if about and about.strip() else None
+    weights, fit = exact_fit(session.data, float(l2 or 0), _clock(TIME_LIMIT_S))
+    left = TIME_LIMIT_S - (time.monotonic() - started)
+    fitted = session.with_weights(weights, replace(fit, per=steps, about=column))
+    return concluded(fitted, _clock(min(left, CONCLUDING_LIMIT_S)))
+
+
+def completed_in_time(session: Session) -> Session:
+    """Add the tests and intervals that /fit left out, as far as the time limit allows."""
+    return completed(session, _clock(TIME_LIMIT_S))
+
+
+def _clock(seconds: float) -> Patience:
+    deadline = time.monotonic() + seconds
 
     def seconds_left() -> float:
         left = deadline - time.monotonic()
@@ -24,6 +42,4 @@ def fit_in_time(session: Session, l2: float | None, per: str | None, about: str 
             )
         return left
 
-    steps = read_steps(session.data, per) if per and per.strip() else ()
-    weights, fit = exact_fit(session.data, float(l2 or 0), seconds_left)
-    return session.with_weights(weights, replace(fit, per=steps) if steps else fit)
+    return seconds_left

@@ -7,6 +7,7 @@ import zipfile
 from bot.exports.model_json import model_json
 from bot.exports.scripts import reproduce_scripts
 from bot.exports.sheets import coefficients_csv, data_csv
+from bot.timed_fit import completed_in_time
 from engine.errors import Refusal
 from engine.session import Session
 
@@ -18,6 +19,7 @@ MOST_BYTES = 24 << 20  # a request may have 25 MiB, and the other files need roo
 
 def export_files(session: Session, revision: int, size_limit: int) -> list[File]:
     """Return the files. The data is zipped if all would pass `size_limit`, and split if need be."""
+    session = completed_in_time(session)
     model = ("model.json", model_json(session, revision))
     header, pieces = data_csv(session)
     fitted = [("coefficients.csv", coefficients_csv(session))] if session.fit else []

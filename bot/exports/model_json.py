@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from engine.arrays import Array
-from engine.exact.inference import estimates
+from engine.exact.inference import Estimate, estimates
 from engine.metrics import Metrics
 from engine.session import Session
 
@@ -21,6 +21,7 @@ def model_json(session: Session, revision: int) -> bytes:
         "epoch": session.epoch,
         "surface": session.surface,
         "rows": len(data.train.rows),
+        "outcome": data.outcome,
         "coefficients": _by_term(session, _kept(session, session.coefficients)),
         "standardized_coefficients": _by_term(
             session, _kept(session, session.standardized_coefficients)
@@ -43,7 +44,7 @@ def _kept(session: Session, weights: Array) -> list[float]:
     return [weight + 0.0 for weight in weights[places].T.ravel().tolist()]
 
 
-def _by_term(session: Session, values: Iterable[float | None]) -> object:
+def _by_term(session: Session, values: Iterable[object]) -> object:
     """Name values that come class after class."""
     names, remaining = kept_names(session), iter(values)
     if not session.data.is_softmax:
@@ -73,4 +74,13 @@ def _fit(session: Session) -> dict[str, object] | None:
         "l2": fit.l2,
         "standard_errors": _by_term(session, (t.standard_error for t in terms)) if terms else None,
         "p_values": _by_term(session, (t.p_value for t in terms)) if terms else None,
+        "intervals": _by_term(session, map(_interval, terms)) if terms else None,
+        "term_tests": {
+            t.term: {"chi2": t.chi2, "df": t.df, "p": t.p_value} for t in fit.term_tests
+        },
+        "cautions": None if fit.cautions is None else [caution.code for caution in fit.cautions],
     }
+
+
+def _interval(estimate: Estimate) -> list[float] | None:
+    return None if estimate.low is None or estimate.high is None else [estimate.low, estimate.high]

@@ -1,92 +1,109 @@
 """How a fit's estimates and statistics are written, in a message and in the full table."""
 
-import math
+from itertools import groupby
 
-from bot.wording import escape, exact, number, odds
+from bot.ratios import compared, interval, odds_ratio
+from bot.wording import brief, count, escape, number, term_label
 from engine.dataset import Dataset
+from engine.errors import listed
+from engine.exact.contrast import Results
+from engine.exact.diagnosis import rows_lost_to_gaps
 from engine.exact.inference import Estimate
 from engine.exact.result import Fit
 from engine.exact.summary import summarise
-from engine.features import INTERCEPT
 
 
 def p_value(value: float) -> str:
     return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
-def _ratios(estimate: Estimate) -> list[str]:
-    """Write an odds ratio and any bounds alike, with enough digits to tell 1.002 from 1."""
-    values = (estimate.coefficient, estimate.low, estimate.high)
-    logs = [value * estimate.step for value in values if value is not None]
-    near = [abs(log) for log in logs if 1e-6 < abs(log) < 0.01]
-    near += [abs(logs[0]) / 10] * (1e-6 < abs(logs[0]) < 0.05)
-    decimals = -math.floor(math.log10(min(near))) if near else 0
-    return [f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else odds(log) for log in logs]
+def chi_squared(value: float, freedom: int, p: float) -> str:
+    return f"χ²({freedom}) = {number(round(value, 6))}, {p_value(p)}"
 
 
-def odds_ratio(estimate: Estimate) -> str:
-    return _ratios(estimate)[0]
+def name_of_test(fit: Fit) -> str:
+    return "penalised likelihood-ratio test" if fit.method == "firth" else "likelihood-ratio test"
 
 
-def interval(estimate: Estimate) -> str:
-    """Write the odds ratio's 95% interval, or nothing if there is none."""
-    return " to ".join(_ratios(estimate)[1:])
+def term_lines(results: Results) -> list[str]:
+    """Write each weight in Markdown, in lines that are short enough for a phone."""
+    data, blocks = results.session.data, []
+    # A column that stands alone has one contrast for each of its weights.
+    comparisons = {
+        contrast.change.name: compared(data, effect, contrast)
+        for effect in results.effects
+        for contrast in effect.contrasts
+    }
+    for outcome, weights in groupby(results.weights, lambda weight: weight.outcome):
+        first, *rest = (_weight_lines(data, w, comparisons.get(w.name)) for w in weights)
+        title = f"__{escape(f'{brief(outcome)} against {brief(data.classes[0])}')}__\n"
+        blocks += [title + first if data.is_softmax else first, *rest]
+    return blocks
 
 
-def step_size(step: float) -> str:
-    return f"{step:,.0f}" if step % 1 == 0 and step < 1e12 else exact(step)
+def _weight_lines(data: Dataset, weight: Estimate, comparison: str | None) -> str:
+    text = f"**{escape(term_label(data, weight.name))}** {number(weight.coefficient)}"
+    if weight.standard_error is not None:
+        text += f", SE {number(weight.standard_error)}"
+    if weight.p_value is not None:
+        text += f", {p_value(weight.p_value)}"
+    if not (weight.is_odds_ratio and comparison):
+        return text
+    text += f"\n↳ odds ratio **{odds_ratio(weight)}** {escape(comparison)}"
+    return f"{text} (95% CI {interval(weight)})" if weight.log_interval else text
 
 
-def comparison(data: Dataset, estimate: Estimate) -> str:
-    """Say what an odds ratio compares: "per 100", or "against 1" for a level."""
-    parts = data.features[data.names.index(estimate.name) - 1].parts
-    if any(part.level is None for part in parts):
-        return f"per {step_size(estimate.step)}"
-    return f"against {next(iter(data.levels[parts[0].column]))}" if len(parts) == 1 else ""
+def tables(results: Results) -> list[str]:
+    """Lay out every weight and every odds ratio in columns of plain text, class after class."""
+    data, lines = results.session.data, []
+    for outcome in data.classes[1:]:
+        weights = [["term", "estimate", "SE", "p"]]
+        for weight in results.weights:
+            if weight.outcome == outcome:
+                error = "" if weight.standard_error is None else number(weight.standard_error, 4)
+                label = term_label(data, weight.name)
+                weights.append(
+                    [label, number(weight.coefficient, 4), error, _small(weight.p_value)]
+                )
+        ratios = [["column", "compares", "odds ratio", "95% CI", "p"]]
+        for effect in results.effects:
+            for contrast in effect.contrasts:
+                if (change := contrast.change).outcome == outcome:
+                    figures = [odds_ratio(change), interval(change), _small(change.p_value)]
+                    ratios.append([effect.column, compared(data, effect, contrast, str), *figures])
+        lines += ["", f"{outcome} against {data.classes[0]}", *_aligned(weights), ""]
+        lines += _aligned(ratios)
+    return lines
 
 
-def term_lines(data: Dataset, estimate: Estimate) -> str:
-    """Write one term in Markdown, in lines that are short enough for a phone."""
-    name, weight = escape(estimate.name), number(estimate.coefficient)
-    if estimate.standard_error is not None and estimate.p_value is not None:
-        weight += f", SE {number(estimate.standard_error)}, {p_value(estimate.p_value)}"
-    if estimate.name == INTERCEPT:
-        return f"**{name}** {weight}"
-    lines = [
-        f"**{name}** {weight}",
-        f"↳ odds ratio **{odds_ratio(estimate)}** {escape(comparison(data, estimate))}".strip(),
-    ]
-    return "\n".join(lines) + (f" (95% CI {interval(estimate)})" if interval(estimate) else "")
-
-
-def table(data: Dataset, terms: list[Estimate]) -> list[str]:
-    """Lay out every term in columns of plain text."""
-    rows = [["term", "estimate", "SE", "p", "odds ratio", "95% CI", "compares"]]
-    for term in terms:
-        error, p = term.standard_error, term.p_value
-        row = [" ".join(term.name.split()), number(term.coefficient, 4)]
-        row += ["", ""] if error is None or p is None else [number(error, 4), _small(p)]
-        slope = term.name != INTERCEPT
-        row += [odds_ratio(term), interval(term), comparison(data, term)] if slope else [""] * 3
-        rows.append(row)
-    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
+def _aligned(rows: list[list[str]]) -> list[str]:
+    cells = [[" ".join(cell.split()) for cell in row] for row in rows]
+    columns = [column for column in zip(*cells, strict=True) if any(column[1:])]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
-    return ["  ".join(cells).rstrip() for cells in zip(*padded, strict=True)]
+    return ["  ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 
-def _small(p: float) -> str:
+def _small(p: float | None) -> str:
+    if p is None:
+        return ""
     return number(p) if p > 1e-300 else "< 1e-300"
 
 
 def statistics(data: Dataset, fit: Fit) -> list[str]:
+    """Return the figures of the whole model, in plain text."""
     summary = summarise(data, fit)
     aic = "" if summary.aic is None else f" · AIC {number(summary.aic, 4)}"
     lines = [
         f"Deviance {number(summary.deviance, 4)} (null {number(summary.null_deviance, 4)}){aic}"
         f" · McFadden’s R² {max(summary.mcfadden_r2, 0):.3f}"
     ]
+    rows, columns = rows_lost_to_gaps(data)
+    if aic and rows:
+        lines.append(
+            f"Gaps in {listed([brief(name) for name in columns], 3)} cost {count(rows, 'row')}, "
+            "so this AIC cannot be compared with that of a model which keeps them."
+        )
     if summary.likelihood_ratio is not None and summary.p_value is not None:
-        test = "Penalised likelihood-ratio" if fit.method == "firth" else "Likelihood-ratio"
-        statistic = f"χ²({summary.slopes}) = {number(round(summary.likelihood_ratio, 6))}"
-        lines.append(f"{test} test: {statistic}, {p_value(summary.p_value)}")
+        figures = chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)
+        lines.append(f"{name_of_test(fit).capitalize()} of the whole model: {figures}")
     return lines

@@ -1,87 +1,178 @@
-"""One odds ratio that can be put into words: two rows that differ in a single column.
-
-With a power or an interaction, no one weight is "the effect" of a column. Comparing two whole
-rows is right for any terms, and gives e^(weight × step) when the term is a plain one.
-"""
+"""The table of results: every column's odds ratios, from which each report and picture is made."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from engine.exact.basis import middle_and_spread
-from engine.exact.inference import Estimate, estimates, score_spread
-from engine.exact.steps import readable_step
-from engine.features import Feature
+from engine.arrays import Array
+from engine.dataset import Point
+from engine.exact.comparisons import Pair, Shape, find_shape, strata, stretches, typical
+from engine.exact.inference import Estimate, estimates, kept_features, weights_root, with_inference
+from engine.exact.result import Fit
+from engine.exact.steps import is_zero_or_one, step_of, training_values
+from engine.features import Feature, design_matrix
 from engine.session import Session
+
+Form = Literal["number", "zero-or-one", "category", "power"]
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """One row of the table: the odds at a pair's end, against the odds at its start."""
+
+    pair: Pair
+    change: Estimate
+    difference: Array  # between the pair's rows of X, in the data's units
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """The change in log-odds as a column goes from `start` to `end`."""
+class Effect:
+    """All that a fit says about one column."""
 
     column: str
-    start: float
-    end: float
-    step: float  # end - start, for a numeric column
-    change: Estimate  # its odds ratio is e^(coefficient × step)
-    anywhere: bool  # whether a step of that size does the same wherever it starts
-    held: dict[str, float]  # the columns that it interacts with, and their values
-    adjusted_for: list[str]
+    form: Form
+    step: float | None  # for a number, whose odds ratio is the same wherever a step starts
+    partners: tuple[str, ...]  # the columns that it interacts with
+    contrasts: tuple[Contrast, ...]  # class after class, then stratum after stratum
+    shapes: dict[tuple[str, Point], Shape]  # for a power, by class and stratum
 
 
-def headline_contrast(session: Session) -> Contrast | None:
-    """Choose a column: one named in `per`, or else the first with a plain term of its own."""
-    data, fit = session.data, session.fit
-    dropped, asked = (dict(fit.dropped), dict(fit.per)) if fit else ({}, {})
-    uses: dict[str, list[Feature]] = {}
-    for feature in data.features:
-        for part in feature.parts if feature.name not in dropped else ():
-            uses.setdefault(part.column, []).append(feature)
-    if not uses:
-        return None
-    # A level whose dummy was dropped has merged with the reference.
-    merged = {p.column for f in data.features if f.name in dropped for p in f.parts}
-    column = min(uses, key=lambda c: (c not in asked, c in merged, not _plain(uses[c])))
-    features, others = uses[column], [name for name in uses if name != column]
-    point = {name: _typical(session, name) for name in data.columns}
-    start = point[column]
-    if column in data.levels:
-        dummies = [p.level for f in features for p in f.parts if p.column == column]
-        choices = [*dummies, *data.levels[column].values()]
-        end = next(level for level in choices if level is not None and level != start)
-        step = 1.0
-    else:
-        spread = middle_and_spread(data.table[column].values[data.train.rows])[1]
-        step = asked.get(column) or readable_step(spread)
-        end = start + step
+@dataclass(eq=False)
+class Results:
+    """Each part is worked out when it is first asked for, and none needs another fit."""
 
-    if _plain(features):
-        change = next(e for e in estimates(session) if e.name == features[0].name)
-        return Contrast(column, start, end, step, replace(change, step=step), True, {}, others)
-    held = {p.column: point[p.column] for f in features for p in f.parts if p.column != column}
-    rows = data.design_at({c: np.array([v, end if c == column else v]) for c, v in point.items()})
-    difference = rows[1:] - rows[:1]
-    root = score_spread(session, difference)
-    error = None if root is None else float(np.linalg.norm(root[0, 0])) or None
-    log_ratio = float((difference @ session.weights).flat[0])
-    change = Estimate(data.classes[1], column, log_ratio, 1.0, error)
-    straight = all(p.power == 1 for f in features for p in f.parts if p.column == column)
-    adjusted_for = [name for name in others if name not in held]
-    return Contrast(column, start, end, step, change, straight, held, adjusted_for)
+    session: Session
+    fit: Fit
 
+    @cached_property
+    def weights(self) -> list[Estimate]:
+        return estimates(self.session)
 
-def _plain(features: list[Feature]) -> bool:
-    """Whether a column comes in only as itself, or only as its dummies."""
-    parts = [part for feature in features for part in feature.parts]
-    if len(parts) > len(features):
-        return False
-    return all(p.level is not None for p in parts) or (len(parts) == 1 and parts[0].power == 1)
+    @cached_property
+    def columns(self) -> list[str]:
+        """The columns that still have a weight."""
+        return [column for column in self.session.data.columns if column in self._features]
 
+    @cached_property
+    def about(self) -> Effect | None:
+        """The report's subject: the column that was asked for, or is in `per`, or comes first."""
+        wanted = [self.fit.about, *dict(self.fit.per), *self.columns]
+        column = next((name for name in wanted if name in self._features), None)
+        return None if column is None else self.effect(column)
 
-def _typical(session: Session, column: str) -> float:
-    """Return a category's reference level, or a round number close to the median."""
-    data = session.data
-    if column in data.levels:
-        return next(iter(data.levels[column].values()))
-    median, spread = middle_and_spread(data.table[column].values[data.train.rows])
-    return round(median, 1 - round(np.log10(spread))) + 0.0 if spread else median
+    @cached_property
+    def effects(self) -> list[Effect]:
+        about = self.about
+        return [about if about and about.column == c else self.effect(c) for c in self.columns]
+
+    def effect(self, column: str) -> Effect:
+        data, features = self.session.data, self._features[column]
+        read = dict.fromkeys(part.column for feature in features for part in feature.parts)
+        partners = [name for name in read if name != column]
+        form, every_stratum = self._form(column), strata(data, partners)
+        step = step_of(data, column, dict(self.fit.per)) if form == "number" else None
+        values = np.sort(training_values(data, column)) if form == "power" else np.empty(0)
+        contrasts, shapes = [], {}
+        for outcome in data.classes[1:]:
+            for stratum in every_stratum:
+                if form == "power":
+                    shape = shapes[outcome, stratum] = self._shape(column, values, outcome, stratum)
+                    ends = stretches(values, shape, dict(self.fit.per).get(column))
+                elif form == "category":
+                    reference, *others = data.levels[column].values()
+                    ends = [(reference, level) for level in others]
+                else:
+                    ends = [(0.0, step or 1.0)]
+                pairs = [Pair(column, start, end, stratum) for start, end in ends]
+                contrasts += [found for p in pairs if (found := self._contrast(p, outcome))]
+        return Effect(column, form, step, tuple(partners), tuple(contrasts), shapes)
+
+    def typical_row(self) -> dict[str, float]:
+        return {column: typical(self.session.data, column) for column in self.session.data.columns}
+
+    @cached_property
+    def _features(self) -> dict[str, list[Feature]]:
+        """The kept features that read each column."""
+        features: dict[str, list[Feature]] = {}
+        for feature in kept_features(self.session):
+            for column in {part.column for part in feature.parts}:
+                features.setdefault(column, []).append(feature)
+        return features
+
+    def _form(self, column: str) -> Form:
+        if column in self.session.data.levels:
+            return "category"
+        if is_zero_or_one(self.session.data, column):
+            return "zero-or-one"
+        parts = (part for feature in self._features[column] for part in feature.parts)
+        return "power" if any(p.column == column and p.power > 1 for p in parts) else "number"
+
+    def _rows(self, column: str, values: Array, stratum: Point) -> Array:
+        """Return X at these values, in the data's units. What they cannot move is left at 0."""
+        data = self.session.data
+        cells = {name: np.full(len(values), value) for name, value in stratum} | {column: values}
+        rows = np.zeros((len(values), len(data.names)))
+        for place, feature in enumerate(data.features, start=1):
+            read = {part.column for part in feature.parts}
+            if column in read and read <= cells.keys():
+                rows[:, place] = design_matrix([feature], cells)[:, 1]
+        return rows
+
+    def _coefficients(self, outcome: str) -> Array:
+        data = self.session.data
+        by_class = self.session.coefficients.reshape(len(data.names), -1)
+        return np.asarray(by_class[:, data.classes.index(outcome) - 1])
+
+    def _shape(self, column: str, values: Array, outcome: str, stratum: Point) -> Shape:
+        weights = self._coefficients(outcome)
+        return find_shape(values, lambda grid: self._rows(column, grid, stratum) @ weights)
+
+    def _contrast(self, pair: Pair, outcome: str) -> Contrast | None:
+        """Return a pair's odds ratio, or None if the data cannot tell it."""
+        data = self.session.data
+        start, end = self._rows(pair.column, np.array([pair.start, pair.end]), pair.stratum)
+        difference = end - start
+        moved = {
+            data.names[place]: float(difference[place]) for place in np.flatnonzero(difference)
+        }
+        weights = [
+            self._by_name[outcome, name] for name in moved if (outcome, name) in self._by_name
+        ]
+        lost_products = (f.name for f in data.features if len(f.parts) > 1 and f.name in self._lost)
+        if not weights or any(name in moved for name in lost_products) or self._is_unseen(pair):
+            return None
+        if len(weights) == 1:
+            change = replace(weights[0], step=moved[weights[0].name], is_odds_ratio=True)
+            return Contrast(pair, change, difference)
+        log_ratio, error = float(difference @ self._coefficients(outcome)), None
+        if all(weight.standard_error for weight in weights) and self._root is not None:
+            root = self._root[data.classes.index(outcome) - 1]
+            error = float(np.linalg.norm(difference / data.scaling.spread @ root))
+        change = Estimate(outcome, pair.key, log_ratio, 1.0, error, is_odds_ratio=True)
+        profile = dict(self.fit.contrast_profiles).get(pair.key)
+        return Contrast(pair, with_inference(change, self.fit, profile), difference)
+
+    def _is_unseen(self, pair: Pair) -> bool:
+        """Whether the fit lost a weight because no row has one of the pair's sets of levels."""
+        data = self.session.data
+        if not self._lost or pair.column not in data.levels:
+            return False
+        alike = np.ones(len(data.train.rows), dtype=bool)
+        for name, value in pair.stratum:
+            if name in data.levels:
+                alike &= training_values(data, name) == value
+        return not np.isin([pair.start, pair.end], training_values(data, pair.column)[alike]).all()
+
+    @cached_property
+    def _lost(self) -> set[str]:
+        return set(dict(self.fit.dropped))
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], Estimate]:
+        return {(weight.outcome, weight.name): weight for weight in self.weights}
+
+    @cached_property
+    def _root(self) -> Array | None:
+        return weights_root(self.session)

@@ -1,4 +1,4 @@
-"""What in the data lies behind a surprising fit: a level, a cut, or a far outlier."""
+"""What in the data lies behind a surprising fit: a level, a cut, a far outlier, or gaps."""
 
 from dataclasses import dataclass
 
@@ -18,9 +18,17 @@ class LopsidedLevel:
     """A value of a column at which some class never occurs."""
 
     column: str
-    level: str
-    rows: int
-    present: tuple[int, ...]  # the classes that do occur
+    value: float
+    counts: tuple[int, ...]  # its rows in each class
+
+    @property
+    def rows(self) -> int:
+        return sum(self.counts)
+
+    @property
+    def present(self) -> tuple[int, ...]:
+        """The classes that do occur."""
+        return tuple(outcome for outcome, rows in enumerate(self.counts) if rows)
 
 
 @dataclass(frozen=True)
@@ -48,17 +56,13 @@ def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
     alone = [f.parts[0] for f in data.features if len(f.parts) == 1 and f.name not in dropped]
     causes: list[LopsidedLevel | Cut] = []
     for name in dict.fromkeys(part.column for part in alone if part.power == 1):
-        column = data.table[name]
-        values = column.values[data.train.rows]
+        values = data.table[name].values[data.train.rows]
         low, high = float(values.min()), float(values.max())
         if name in data.levels or ((values == low) | (values == high)).all():
             for value in data.levels[name].values() if name in data.levels else (high, low):
                 counts = np.bincount(labels[values == value], minlength=len(data.classes))
                 if counts.any() and not counts.all():
-                    present = tuple(np.flatnonzero(counts).tolist())
-                    causes.append(
-                        LopsidedLevel(name, column.label(value), int(counts.sum()), present)
-                    )
+                    causes.append(LopsidedLevel(name, value, tuple(counts.tolist())))
             continue
         for outcome in range(0 if data.is_softmax else 1, len(data.classes)):
             own, rest = values[labels == outcome], values[labels != outcome]
@@ -86,3 +90,12 @@ def far_outliers(data: Dataset) -> list[Outlier]:
             row = int(data.train.rows[place]) + 1
             outliers.append(Outlier(name, row, float(values[place]), median))
     return outliers
+
+
+def rows_lost_to_gaps(data: Dataset) -> tuple[int, list[str]]:
+    """Return how many rows only a missing cell in the terms keeps out, and in which columns."""
+    wanted = ~np.isnan(data.table[data.recipe.target].values)
+    for first, last in data.recipe.exclude:
+        wanted[first - 1 : last] = False
+    columns = [name for name in data.columns if np.isnan(data.table[name].values[wanted]).any()]
+    return int(wanted.sum()) - data.rows, columns

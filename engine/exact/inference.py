@@ -1,16 +1,18 @@
 """What an exact fit says about the world: standard errors, p-values and 95% intervals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from engine.arrays import Array
 from engine.exact.basis import find_basis, raw_design
 from engine.exact.likelihood import Likelihood
+from engine.exact.result import Fit, Profile
 from engine.exact.shortcut import well_determined
 from engine.exact.steps import steps_of
 from engine.exact.uncertainty import covariance_root
+from engine.features import Feature
 from engine.model import log_softmax, sigmoid
 from engine.session import Session
 
@@ -19,58 +21,93 @@ Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many d
 
 @dataclass(frozen=True)
 class Estimate:
-    """One weight in the data's units. Its odds ratio is e^(coefficient × step)."""
+    """One weight in the data's units, or a sum of weights. What is not known is None."""
 
     outcome: str  # the class whose odds it is about, against class 0
     name: str
     coefficient: float
     step: float = 1.0
     standard_error: float | None = None
+    p_value: float | None = None
+    low: float | None = None  # the ends of the coefficient's 95% interval
+    high: float | None = None
+    is_odds_ratio: bool = False  # whether e^(coefficient × step) is a column's odds ratio
 
     @property
-    def p_value(self) -> float | None:
-        """Wald's test: how often chance alone would put the estimate this far from 0."""
-        if self.standard_error is None:
+    def log_ratio(self) -> float:
+        return self.coefficient * self.step
+
+    @property
+    def log_interval(self) -> tuple[float, float] | None:
+        if self.low is None or self.high is None:
             return None
-        return math.erfc(abs(self.coefficient / self.standard_error) / math.sqrt(2))
+        low, high = sorted([self.low * self.step, self.high * self.step])
+        return low, high
 
     @property
-    def low(self) -> float | None:
-        return self._bound(-Z_95)
+    def includes_one(self) -> bool:
+        """Whether the odds ratio has an interval, and 1 is in it."""
+        return self.log_interval is not None and self.log_interval[0] <= 0 <= self.log_interval[1]
 
-    @property
-    def high(self) -> float | None:
-        return self._bound(Z_95)
 
-    def _bound(self, errors: float) -> float | None:
-        if self.standard_error is None:
-            return None
-        return self.coefficient + errors * self.standard_error
+def with_inference(estimate: Estimate, fit: Fit, profile: Profile | None) -> Estimate:
+    """Add the interval and the p-value: from the profile for Firth's fit, and otherwise Wald's.
+
+    Wald's treat the likelihood as a symmetric bell, and under separation it is nothing like one.
+    """
+    if fit.method == "firth":
+        return replace(estimate, **asdict(profile)) if profile else estimate
+    weight, error = estimate.coefficient, estimate.standard_error
+    if not error:
+        return estimate
+    p_value = math.erfc(abs(weight / error) / math.sqrt(2))
+    return replace(estimate, p_value=p_value, low=weight - Z_95 * error, high=weight + Z_95 * error)
 
 
 def estimates(session: Session) -> list[Estimate]:
     """Return every weight that was not dropped, class after class, each intercept first."""
     data, fit = session.data, session.fit
-    dropped = dict(fit.dropped) if fit else {}
+    kept = kept_features(session)
+    plain = {feature.name for feature in kept if _stands_alone(feature, kept)}
     steps = steps_of(data, dict(fit.per) if fit else {})
     errors = iter(fit.standard_errors if fit else ())
     by_class = session.tidy_coefficients.reshape(len(steps), -1).T.tolist()
     every = [
-        Estimate(outcome, name, coefficient, step, next(errors, None))
-        for outcome, coefficients in zip(data.classes[1:], by_class, strict=True)
-        for name, coefficient, step in zip(data.names, coefficients, steps, strict=True)
+        Estimate(outcome, name, weight, step, next(errors, None), is_odds_ratio=name in plain)
+        for outcome, weights in zip(data.classes[1:], by_class, strict=True)
+        for name, weight, step in zip(data.names, weights, steps, strict=True)
     ]
-    return [estimate for estimate in every if estimate.name not in dropped]
+    if fit is None:
+        return every
+    dropped, profiles = dict(fit.dropped), dict(fit.profiles)
+    return [with_inference(e, fit, profiles.get(e.name)) for e in every if e.name not in dropped]
+
+
+def kept_features(session: Session) -> list[Feature]:
+    """Return the features that a fit has not dropped."""
+    dropped = dict(session.fit.dropped) if session.fit else {}
+    return [feature for feature in session.data.features if feature.name not in dropped]
+
+
+def _stands_alone(feature: Feature, features: list[Feature]) -> bool:
+    """Whether this is a column or one of its dummies, and no other term reads that column."""
+    first, *rest = feature.parts
+    others = (part.column for f in features if f.term != feature.term for part in f.parts)
+    return not rest and first.power == 1 and first.column not in others
 
 
 def probability_interval(session: Session, design: Array) -> tuple[Array, Array] | None:
     """Return the 95% band of p for rows of X: (n,) for two classes, or (n, k) for softmax.
 
-    The band is made on the log-odds of each class, so it stays between 0 and 1.
+    The band is made on the log-odds of each class, so it stays between 0 and 1. It is Wald's, so
+    only an ordinary fit has one.
     """
-    spread = score_spread(session, design)
-    if spread is None:
+    if session.fit is None or session.fit.method != "maximum-likelihood":
         return None
+    if (root := weights_root(session)) is None:
+        return None
+    # spread[i] @ spread[i]ᵀ is the covariance of row i's scores.
+    spread = np.asarray(design @ root).transpose(1, 0, 2)
     scores = design @ session.weights
     if scores.ndim == 1:
         reach = Z_95 * np.linalg.norm(spread[:, 0], axis=1)
@@ -88,16 +125,10 @@ def probability_interval(session: Session, design: Array) -> tuple[Array, Array]
     return sigmoid(log_odds - reach), sigmoid(log_odds + reach)
 
 
-def score_spread(session: Session, design: Array) -> Array | None:
-    """Return S, (n, k - 1, weights), such that S[i] @ S[i]ᵀ is the covariance of row i's scores."""
+def weights_root(session: Session) -> Array | None:
+    """Return a root of the covariance of the session's weights, (k - 1, m + 1, weights)."""
     if session.fit is None or not session.fit.standard_errors:
         return None
-    root = _training_root(session)
-    return None if root is None else np.asarray(design @ root).transpose(1, 0, 2)
-
-
-def _training_root(session: Session) -> Array | None:
-    """Return a root of the covariance of the session's weights, (k - 1, m + 1, weights)."""
     data, others = session.data, len(session.data.classes) - 1
     likelihood = Likelihood(data.train.design, data.train.labels, others + 1)
     root = covariance_root(likelihood, session.weights.T.ravel())

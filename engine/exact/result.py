@@ -5,6 +5,7 @@ from typing import Literal
 
 Method = Literal["maximum-likelihood", "firth", "l2"]
 Separation = Literal["none", "quasi", "complete"]
+CautionCode = Literal["influence", "collinearity", "few-events", "repeated-ids", "curvature"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,26 @@ class Profile:
     low: float  # the ends of the 95% profile interval
     high: float
     p_value: float  # of the penalised likelihood-ratio test against 0
+
+
+@dataclass(frozen=True)
+class TermTest:
+    """The likelihood-ratio test of the model against the same model without one term."""
+
+    term: str
+    chi2: float
+    df: int
+    p_value: float
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A check that has tripped."""
+
+    code: CautionCode
+    figure: float  # the worst that the check found
+    columns: tuple[str, ...] = ()
+    rows: tuple[int, ...] = ()  # counted from 1, the worst first
 
 
 @dataclass(frozen=True)
@@ -36,3 +57,7 @@ class Fit:
     separated_rows: int = 0  # how many training rows can be predicted with certainty
     separating_terms: tuple[str, ...] = ()  # the features that do so together
     separated_classes: tuple[tuple[int, int], ...] = ()  # pairs that can be told apart perfectly
+    about: str | None = None  # the column that was asked for as the report's subject
+    contrast_profiles: tuple[tuple[str, Profile], ...] = ()  # like `profiles`, by `Pair.key`
+    term_tests: tuple[TermTest, ...] = ()  # those that have been worked out
+    cautions: tuple[Caution, ...] | None = None  # None until the checks have been made

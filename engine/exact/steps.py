@@ -2,6 +2,7 @@
 
 import math
 
+from engine.arrays import Array
 from engine.assignments import parse_assignments
 from engine.dataset import Dataset
 from engine.errors import Refusal
@@ -11,6 +12,10 @@ PLAIN_SPREADS = (0.15, 15.0)  # for a column that varies this much, a step of 1 
 STEP_RANGE = (1e-100, 1e100)
 
 
+def training_values(data: Dataset, column: str) -> Array:
+    return data.table[column].values[data.train.rows]
+
+
 def readable_step(spread: float) -> float:
     """Return a power of ten that is about as large as the usual differences between rows."""
     if not spread or PLAIN_SPREADS[0] <= spread <= PLAIN_SPREADS[1]:
@@ -18,27 +23,45 @@ def readable_step(spread: float) -> float:
     return 10.0 ** math.floor(math.log10(2 * spread))
 
 
+def is_zero_or_one(data: Dataset, column: str) -> bool:
+    """Whether a numeric column is a switch, with 0 for off and 1 for on."""
+    if column in data.levels:
+        return False
+    values = training_values(data, column)
+    return bool(((values == 0) | (values == 1)).all())
+
+
+def step_of(data: Dataset, column: str, asked: dict[str, float]) -> float:
+    """Return the step for a numeric column."""
+    return asked.get(column) or readable_step(middle_and_spread(training_values(data, column))[1])
+
+
 def steps_of(data: Dataset, asked: dict[str, float]) -> list[float]:
-    """Return a step for each weight. The intercept and the dummies can only go from 0 to 1."""
+    """Return a step for each weight. Only a numeric column, as it stands, can have one but 1."""
     steps = [1.0]
-    for index, feature in enumerate(data.features, start=1):
-        if feature.name in asked or all(part.level is not None for part in feature.parts):
-            steps.append(asked.get(feature.name, 1.0))
-        else:
-            spread = middle_and_spread(data.train.design[:, index])[1]
-            steps.append(readable_step(spread * float(data.scaling.spread[index])))
+    for feature in data.features:
+        first, *rest = feature.parts
+        is_number = not rest and first.power == 1 and first.level is None
+        steps.append(step_of(data, first.column, asked) if is_number else 1.0)
     return steps
 
 
 def read_steps(data: Dataset, text: str) -> tuple[tuple[str, float], ...]:
-    """Read "gre=100, gpa=0.5". A model with one numeric term also takes the bare number."""
-    numeric = [f.name for f in data.features if any(part.level is None for part in f.parts)]
+    """Read "gre=100, gpa=0.5". A model with one numeric column also takes the bare number."""
+    parts = [part for feature in data.features for part in feature.parts]
+    numeric = list(dict.fromkeys(part.column for part in parts if part.level is None))
     if not numeric:
         raise Refusal("per is for numeric terms, and this model has only categories. Leave it out.")
     if len(numeric) == 1 and "=" not in text:
         text = f"{numeric[0]}={text}"
+    compound = [name for name in data.names[1:] if name not in data.columns]
     steps = []
-    for name, typed in parse_assignments(text, [*numeric, *data.levels]).items():
+    for name, typed in parse_assignments(text, [*data.columns, *compound]).items():
+        if name in compound:
+            raise Refusal(
+                f"{name} has no odds ratio of its own. "
+                f"Give the step of a numeric column, as in {numeric[0]}=10."
+            )
         if name not in numeric:
             raise Refusal(f"{name} is a category: each level is compared whole, with no step.")
         try:
@@ -47,5 +70,9 @@ def read_steps(data: Dataset, text: str) -> tuple[tuple[str, float], ...]:
             step = math.nan
         if not STEP_RANGE[0] <= step <= STEP_RANGE[1]:
             raise Refusal(f"A step is a number above 0, as in {name}=10, not “{typed[:50]}”.")
+        if step != 1 and is_zero_or_one(data, name):
+            raise Refusal(
+                f"{name} is only ever 0 or 1, so 1 is compared with 0. Leave it out of per."
+            )
         steps.append((name, step))
     return tuple(steps)

@@ -1,9 +1,9 @@
 """How well a fit does as a whole, beside the null model, which has only an intercept."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import chdtrc
 
 from engine.dataset import Dataset
 from engine.exact.result import Fit
@@ -38,15 +38,10 @@ def summarise(data: Dataset, fit: Fit) -> Summary:
     plain = fit.converged and fit.method == "maximum-likelihood"
     aic = deviance + 2 * (slopes + intercepts) if plain else None
     ratio = max(0.0, null - deviance if plain else 2 * fit.firth_gain)
-    return Summary(deviance, null, slopes, aic, ratio if slopes and fit.standard_errors else None)
+    is_tested = slopes and fit.standard_errors and fit.method != "l2"
+    return Summary(deviance, null, slopes, aic, ratio if is_tested else None)
 
 
 def chi_squared_tail(value: float, freedom: int) -> float:
-    """Return the chance that χ² is above `value`. Whole degrees of freedom make it a finite sum."""
-    if value <= 0:
-        return 1.0
-    half = value / 2
-    tail = math.erfc(math.sqrt(half)) if freedom % 2 else 0.0
-    powers = (freedom / 2 - step for step in range(1, freedom // 2 + 1))
-    tail += sum(math.exp(k * math.log(half) - half - math.lgamma(k + 1)) for k in powers)
-    return min(tail, 1.0)
+    """Return the chance that χ² is above `value`."""
+    return float(chdtrc(freedom, max(value, 0.0)))

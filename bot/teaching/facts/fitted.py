@@ -1,9 +1,9 @@
 """Facts about the exact fit, written as its report writes them."""
 
-from bot.reports import fit_numbers
-from bot.reports.fit_report import report_sentence
+from bot import ratios
+from bot.reports.fit_report import fit_report
 from bot.teaching.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import escape, named, number, probability
+from bot.wording import escape, named, number, probability, term_label
 from engine.errors import listed
 from engine.exact.inference import Estimate, estimates
 from engine.exact.result import Fit
@@ -35,21 +35,26 @@ def _known(value: float | None) -> float:
 
 
 def _dropped(session: Session) -> str:
-    return listed([named(term) for term, _ in _fit(session).dropped], most=3)
+    return listed(
+        [named(term_label(session.data, term)) for term, _ in _fit(session).dropped], most=3
+    )
 
 
 FACTS: dict[str, Fact] = {
     **only_if(
-        two_classes,
+        lambda s: two_classes(s) and _first(s).is_odds_ratio,
         {
-            "step": lambda s: fit_numbers.step_size(_first(s).step),
-            "step_ratio": lambda s: fit_numbers.odds_ratio(_first(s)),
+            "step": lambda s: ratios.step_size(_first(s).step),
+            "step_ratio": lambda s: ratios.odds_ratio(_first(s)),
         },
+    ),
+    **only_if(
+        lambda s: two_classes(s) and _first(s).is_odds_ratio and _first(s).log_interval,
+        {"interval": lambda s: ratios.interval(_first(s))},
     ),
     **only_if(
         lambda s: two_classes(s) and _first(s).standard_error is not None,
         {
-            "interval": lambda s: fit_numbers.interval(_first(s)),
             "standard_error": lambda s: number(_known(_first(s).standard_error)),
             "p_value": lambda s: probability(_known(_first(s).p_value)),
         },
@@ -58,7 +63,7 @@ FACTS: dict[str, Fact] = {
         lambda s: s.fit,
         {
             "separation": lambda s: f"{SEPARATIONS[_fit(s).separation]}separation",
-            "report": lambda s: escape(report_sentence(s)),
+            "report": lambda s: escape(fit_report(s).sentence),
         },
     ),
     **only_if(lambda s: s.fit and s.fit.dropped, {"dropped": _dropped}),

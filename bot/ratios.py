@@ -1,0 +1,54 @@
+"""How an odds ratio and what it compares are written, alike in text and in pictures."""
+
+import math
+from collections.abc import Callable
+
+from bot.wording import brief, exact, odds
+from engine.dataset import Dataset, Point
+from engine.errors import listed
+from engine.exact.contrast import Contrast, Effect
+from engine.exact.inference import Estimate
+
+Cut = Callable[[str], str]  # fits a name from the data to the room that there is
+
+
+def _ratios(estimate: Estimate) -> list[str]:
+    """Write an odds ratio and any bounds alike, with enough digits to tell 1.002 from 1."""
+    logs = [estimate.log_ratio, *(estimate.log_interval or ())]
+    near = [abs(log) for log in logs if 1e-6 < abs(log) < 0.01]
+    near += [abs(logs[0]) / 10] * (1e-6 < abs(logs[0]) < 0.05)
+    decimals = -math.floor(math.log10(min(near))) if near else 0
+    return [f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else odds(log) for log in logs]
+
+
+def odds_ratio(estimate: Estimate) -> str:
+    return _ratios(estimate)[0]
+
+
+def interval(estimate: Estimate) -> str:
+    """Write the odds ratio's 95% interval, or nothing if there is none."""
+    return " to ".join(_ratios(estimate)[1:])
+
+
+def step_size(step: float) -> str:
+    return f"{step:,.0f}" if step % 1 == 0 and step < 1e12 else exact(step)
+
+
+def cell(data: Dataset, column: str, value: float, cut: Cut = brief) -> str:
+    return cut(data.table[column].label(value)) if column in data.levels else exact(value)
+
+
+def place(data: Dataset, point: Point, cut: Cut = brief) -> str:
+    """Write "sex = F and age = 40"."""
+    return listed([f"{cut(c)} = {cell(data, c, value, cut)}" for c, value in point], len(point))
+
+
+def compared(data: Dataset, effect: Effect, contrast: Contrast, cut: Cut = brief) -> str:
+    """Write "per 100", "B vs A" or "20 → 30", and any stratum."""
+    pair = contrast.pair
+    start, end = (cell(data, pair.column, value, cut) for value in (pair.start, pair.end))
+    if effect.step:
+        text = f"per {step_size(effect.step)}"
+    else:
+        text = f"{start} → {end}" if effect.form == "power" else f"{end} vs {start}"
+    return f"{text} at {place(data, pair.stratum, cut)}" if pair.stratum else text

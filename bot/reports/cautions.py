@@ -1,0 +1,88 @@
+"""Each caution that has tripped, in one plain line with its cure."""
+
+import numpy as np
+
+from bot.wording import brief, count, number
+from engine.dataset import Dataset
+from engine.errors import listed
+from engine.exact.cautions import FEWEST_ROWS_PER_SLOPE
+from engine.exact.result import Caution, Fit
+from engine.recipe import exclusion_command
+from engine.terms import term_name
+
+LONGEST_RETYPED = 80  # characters of terms
+
+
+def caution_lines(data: Dataset, fit: Fit) -> list[str]:
+    if fit.cautions is None:
+        return ["There was no time to check this fit. /export does, and lists any cautions."]
+    return [_line(data, fit, caution) for caution in fit.cautions]
+
+
+def _line(data: Dataset, fit: Fit, caution: Caution) -> str:
+    match caution.code:
+        case "influence":
+            return _influence(data, caution)
+        case "collinearity":
+            return _collinearity(caution)
+        case "few-events":
+            return _few_events(data, fit)
+        case "repeated-ids":
+            return (
+                f"{brief(caution.columns[0])} repeats: {len(data.train.rows):,} rows share "
+                f"{count(int(caution.figure), 'ID')}. They are not independent, so intervals and "
+                "p-values mislead. Upload one row per ID, or use a mixed model elsewhere."
+            )
+        case "curvature":
+            return _curvature(data, caution)
+
+
+def _influence(data: Dataset, caution: Caution) -> str:
+    rows, distance = caution.rows, number(caution.figure, 2)
+    command = exclusion_command(data.recipe, rows)
+    if len(rows) == 1:
+        return (
+            f"Row {rows[0]} alone sways this fit (Cook’s distance {distance}). "
+            f"Check it for a typo, and compare with {command}"
+        )
+    return (
+        f"Rows {listed([str(row) for row in sorted(rows)], len(rows))} each sway this fit (Cook’s "
+        f"distance up to {distance}). Check them for typos, and compare with {command}"
+    )
+
+
+def _collinearity(caution: Caution) -> str:
+    names, size = [brief(name) for name in caution.columns], number(caution.figure)
+    if len(names) == 1:
+        return (
+            f"The other columns nearly fix {names[0]} (VIF {size}), so its odds ratio is "
+            "unstable. Leave it or one of them out with /features."
+        )
+    return (
+        f"{listed(names, 4)} carry nearly the same information as other columns (VIF up to "
+        f"{size}), so their odds ratios are unstable. Leave one out with /features."
+    )
+
+
+def _few_events(data: Dataset, fit: Fit) -> str:
+    counts, slopes = np.bincount(data.train.labels), len(data.features) - len(fit.dropped)
+    rows, rarest = int(counts.min()), brief(data.classes[int(counts.argmin())])
+    room = int(rows // FEWEST_ROWS_PER_SLOPE)
+    cure = "Collect more rows"
+    if room:
+        cure = f"Keep {count(room, 'weight')} with /features, or collect more rows"
+    elif slopes > 1:
+        cure = "Use fewer terms with /features, and collect more rows"
+    return (
+        f"Only {count(rows, 'row is', 'rows are')} “{rarest}”, for {count(slopes, 'weight')}: each "
+        f"needs about {FEWEST_ROWS_PER_SLOPE:g}, so the estimates are shaky. {cure}."
+    )
+
+
+def _curvature(data: Dataset, caution: Caution) -> str:
+    (column,) = caution.columns
+    terms = ", ".join([*map(term_name, data.recipe.terms), f"{column}^2"])
+    cure = f"Try /features {terms}"
+    if len(terms) > LONGEST_RETYPED:
+        cure = f"Add {brief(column)}^2 to the terms with /features."
+    return f"The link with {brief(column)} is curved, so one odds ratio misdescribes it. {cure}"

@@ -1,0 +1,120 @@
+"""Which two rows to compare, so that a column's odds ratio is the one that a reader expects.
+
+With a power or an interaction, no one weight is "the effect" of a column. Comparing two whole
+rows that differ in that column alone is right for any terms.
+"""
+
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Array
+from engine.dataset import Dataset, Point
+from engine.exact.basis import middle_and_spread
+from engine.exact.steps import training_values
+
+MOST_STRATA = 24  # from several columns together
+GRID_POINTS = 201
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two rows, alike except that `column` is `start` in one and `end` in the other."""
+
+    column: str
+    start: float
+    end: float
+    stratum: Point = ()  # the columns that it interacts with, and their values
+
+    @property
+    def key(self) -> str:
+        return repr((self.column, self.start, self.end, self.stratum))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How the log-odds move as a column rises through its range."""
+
+    rises_first: bool
+    turns: tuple[float, ...]
+
+
+def rounded(value: float, spread: float, digits: int = 2) -> float:
+    """Keep as many decimals as `spread` needs for that many significant digits."""
+    return round(value, digits - 1 - math.floor(math.log10(spread))) + 0.0 if spread else value
+
+
+def typical(data: Dataset, column: str) -> float:
+    """Return a category's reference level, or a round number close to the median."""
+    if column in data.levels:
+        return next(iter(data.levels[column].values()))
+    return rounded(*middle_and_spread(training_values(data, column)))
+
+
+def strata(data: Dataset, columns: list[str]) -> list[Point]:
+    """Return every combination of these columns' levels, or their quartiles if they are numbers."""
+    choices = [_stratum_values(data, column) for column in columns]
+    for index in reversed(range(1, len(columns))):  # too many to read: hold the last ones still
+        if math.prod(map(len, choices)) > MOST_STRATA:
+            choices[index] = [typical(data, columns[index])]
+    return [tuple(zip(columns, values, strict=True)) for values in itertools.product(*choices)]
+
+
+def _stratum_values(data: Dataset, column: str) -> list[float]:
+    if column in data.levels:
+        return list(data.levels[column].values())
+    values = training_values(data, column)
+    ends = [float(values.min()), float(values.max())]
+    if np.isin(values, ends).all():
+        return sorted(set(ends))
+    quartiles = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
+    if quartiles[0] == quartiles[2]:  # most rows share one value
+        others = values[values != quartiles[1]]
+        quartiles = sorted([quartiles[1], *np.quantile(others, [0.25, 0.75]).tolist()])
+    return sorted({rounded(value, quartiles[2] - quartiles[0], 3) for value in quartiles})
+
+
+def find_shape(values: Array, score: Callable[[Array], Array]) -> Shape:
+    """Find where `score` turns, between the least and the greatest of these sorted values."""
+    by_rank = values[np.linspace(0, len(values) - 1, GRID_POINTS).astype(int)]
+    # The ranks keep the grid fine where the rows are, however far an outlier lies.
+    knots = np.unique(by_rank)
+    grid = np.interp(np.arange(0, len(knots) - 0.99, 1 / 16), np.arange(len(knots)), knots)
+    slopes = np.sign(np.diff(score(grid)))
+    moving = np.flatnonzero(slopes)
+    turns = []
+    for before, after in itertools.pairwise(moving.tolist()):
+        if slopes[before] != slopes[after]:
+            fine = np.linspace(grid[before], grid[after + 1], GRID_POINTS)
+            turns.append(float(fine[np.argmax(slopes[before] * score(fine))]))
+    spread = middle_and_spread(values)[1]
+    return Shape(
+        bool(len(moving) and slopes[moving[0]] > 0), tuple(rounded(t, spread, 3) for t in turns)
+    )
+
+
+def stretches(values: Array, shape: Shape, step: float | None) -> list[tuple[float, float]]:
+    """Choose a start and an end on each side of every turn, or in each half if there is none.
+
+    They are the quartiles of the rows on that side, or else `step` apart round their median.
+    """
+    low, high = float(values[0]), float(values[-1])
+    cuts = shape.turns or (float(np.median(values)),)
+    found = []
+    for left, right in itertools.pairwise([low, *cuts, high]):
+        if not left < right:
+            continue
+        inside = values[(values >= left) & (values <= right)]
+        inside = inside if len(inside) else np.array([left, right])
+        start, middle, end = np.quantile(inside, [0.25, 0.5, 0.75], method="nearest").tolist()
+        if step and step <= right - left:
+            start = min(max(rounded(middle - step / 2, step), left), right - step)
+            found.append((start, start + step))
+            continue
+        if start == end:
+            start, end = left, right
+        found.append((rounded(start, end - start), rounded(end, end - start)))
+    return found

@@ -1,0 +1,100 @@
+"""The slow half of a report: the tests, profiles and checks that need the model fitted again.
+
+They are stored with the fit, so that wording it or drawing it later costs next to nothing.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from engine.dataset import Dataset
+from engine.errors import Refusal, fold, listed, pick
+from engine.exact.cautions import find_cautions
+from engine.exact.contrast import Effect, Results
+from engine.exact.likelihood import Patience, unlimited
+from engine.exact.refits import Refits, with_profiles
+from engine.exact.result import Fit, Profile, TermTest
+from engine.exact.term_tests import droppable, term_test, terms_about
+from engine.session import Session
+from engine.terms import Term, term_name
+
+MOST_OTHER_PROFILES = 24  # contrasts in the picture, beyond those in the sentence
+
+
+def read_about(data: Dataset, typed: str) -> str:
+    """Return the model's column that was typed."""
+    known = {fold(name): name for name in [*data.table.names, *data.columns]}
+    name, choices = known.get(fold(typed)), listed(data.columns, 8, "or")
+    if name == data.recipe.target:
+        raise Refusal(f"{name} is the outcome. about takes a column that predicts it: {choices}.")
+    if name and name not in data.columns:
+        raise Refusal(
+            f"{name} is not in the model. Add it with /features first, or choose {choices}."
+        )
+    return pick("column of the model called", typed, data.columns)
+
+
+def concluded(session: Session, patience: Patience = unlimited) -> Session:
+    """Add what the report on the `about` column needs, for as long as there is time."""
+    if session.fit is None:
+        return session
+    data, about = session.data, Results(session, session.fit).about
+    if session.fit.about and (about is None or about.column != session.fit.about):
+        _refuse_dropped(data, session.fit, session.fit.about)
+    moved = (
+        (data.names[i] for c in about.contrasts for i in c.difference.nonzero()[0]) if about else ()
+    )
+    session = with_profiles(session, list(moved), patience)
+    return _with_refits(session, about, terms_about(data, about.column) if about else [], patience)
+
+
+def completed(session: Session, patience: Patience = unlimited) -> Session:
+    """Add every term's test and every weight's profile, for an export."""
+    if session.fit is None:
+        return session
+    about = Results(session, session.fit).about
+    session = _with_refits(session, about, droppable(session.data), patience)
+    return with_profiles(session, [], patience, everything=True)
+
+
+def _refuse_dropped(data: Dataset, fit: Fit, column: str) -> None:
+    names = {f.name for f in data.features if any(part.column == column for part in f.parts)}
+    why = next(why for name, why in fit.dropped if name in names)
+    raise Refusal(
+        f"{column} gets no weight, because {why}. Choose another column for about, "
+        "or change the terms with /features."
+    )
+
+
+def _with_refits(
+    session: Session, about: Effect | None, terms: list[Term], patience: Patience
+) -> Session:
+    fit, refits = session.fit, Refits(session, patience)
+    assert fit
+    cautions = fit.cautions
+    if cautions is None:
+        with suppress(Refusal):  # time is up, but the fit itself stands
+            cautions = find_cautions(session, about, patience)
+    tests, profiles = _tests(refits, fit, terms), _contrast_profiles(refits, fit, about)
+    fit = replace(fit, cautions=cautions, term_tests=tests, contrast_profiles=profiles)
+    return replace(session, fit=fit)
+
+
+def _tests(refits: Refits, fit: Fit, terms: list[Term]) -> tuple[TermTest, ...]:
+    known = {test.term: test for test in fit.term_tests}
+    return tuple(filter(None, (known.get(term_name(t)) or term_test(refits, t) for t in terms)))
+
+
+def _contrast_profiles(
+    refits: Refits, fit: Fit, about: Effect | None
+) -> tuple[tuple[str, Profile], ...]:
+    """Profile the odds ratios of Firth's fit that are not simply one weight's."""
+    if fit.method != "firth" or about is None or fit.cautions is not None:
+        return fit.contrast_profiles
+    results, contrasts = Results(refits.session, fit), list(about.contrasts)
+    if len(fit.profiles) == len(results.weights):  # the model is small, so there is time for more
+        others = [c for e in results.effects if e.column != about.column for c in e.contrasts]
+        contrasts += [c for c in others if c.change.name == c.pair.key][:MOST_OTHER_PROFILES]
+    found = (
+        (c.pair.key, refits.profile(c.difference)) for c in contrasts if c.change.name == c.pair.key
+    )
+    return tuple((key, profile) for key, profile in found if profile)
