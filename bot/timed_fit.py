@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from engine.edits import with_recipe
 from engine.errors import Refusal
 from engine.exact.conclusions import completed, concluded, read_about
 from engine.exact.fit import exact_fit
@@ -17,6 +18,8 @@ CONCLUDING_LIMIT_S = 15.0  # of that; /export works out whatever is left
 def fit_in_time(session: Session, l2: float | None, per: str | None, about: str | None) -> Session:
     """Return the session at its best weights, or refuse once the time limit has passed."""
     started = time.monotonic()
+    if (recipe := session.data.recipe).omit_every_reference:  # a new fit is coded as R's is
+        session = with_recipe(session, replace(recipe, omit_every_reference=False))
     steps = read_steps(session.data, per) if per and per.strip() else ()
     column = read_about(session.data, about) if about and about.strip() else None
     weights, fit = exact_fit(session.data, float(l2 or 0), _clock(TIME_LIMIT_S))

@@ -8,11 +8,12 @@ from bot.plots.theme import Pen, Wash
 from bot.views.picture import sentences
 from bot.views.plane import missing_boundary
 from bot.views.rows import column_scale, value_scale
-from bot.views.scales import Categories, Scale, scatter, share_axis
+from bot.views.scales import Categories, Scale, category_axis, scatter, share_axis
 from bot.views.stage import BOUNDARY, WRONG, Stage, boxes, pairs, same_weights, scores_on, strokes
 from bot.wording import brief, exact, named
 from engine.arrays import Array, Indices
 from engine.exact.inference import probability_interval
+from engine.exact.steps import is_zero_or_one
 from engine.model import logit, sigmoid
 from engine.session import Session
 
@@ -111,9 +112,15 @@ class Curve(Outcomes):
         super().__init__(session)
         (self.column,) = self.data.columns
         self.cells = self.data.table[self.column].values
-        self.is_numeric = self.column not in self.data.levels
+        # Nothing lies between the 0 and the 1 of a switch, unless a query asks about it.
+        self.is_switch = is_zero_or_one(self.data, self.column)
+        asked = dict(session.query).get(self.column, 0)
+        two_groups = self.is_switch and np.isin([asked, *self.cells[self.rows.places]], (0, 1)).all()
+        self.is_numeric = self.column not in self.data.levels and not two_groups
         title = "The S-curve" if self.is_numeric else "Probability by group"
         scale = column_scale(self.data, self.column, session.query)
+        if two_groups:
+            scale = Categories(category_axis(brief(self.column), ["0", "1"]), np.array([0.0, 1.0]))
         self.lay_out(title, scale, self.cells[self.rows.places])
         self.about = (
             f"The model's {self.frame.y.label} against {brief(self.column)}, "
@@ -127,11 +134,11 @@ class Curve(Outcomes):
         return [Line(self.line(sigmoid(self.scores(session))), pen)]
 
     def query(self) -> list[Mark]:
-        return self.query_at(self.session.query[0][1])
+        return self.query_at(dict(self.session.query)[self.column])
 
     def midpoint(self) -> float | None:
         """Return -b / w, where p = 0.5, if the model is a plain S-curve that is not flat."""
-        if self.data.names[1:] != [self.column]:
+        if self.data.names[1:] != [self.column] or self.is_switch:
             return None
         bias, slope = self.session.coefficients.tolist()
         return -bias / slope if slope else None
