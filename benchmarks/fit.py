@@ -17,9 +17,9 @@ from glum import GeneralizedLinearRegressor
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from bot.timed_fit import fit_in_time
 from engine.arrays import Array
 from engine.dataset import prepare
+from engine.exact.fit import exact_fit
 from engine.model import sigmoid
 from engine.recipe import Recipe
 from engine.session import Session
@@ -55,7 +55,7 @@ def uploaded(x: Array, y: Array) -> Session:
 
 
 def logitbot(session: Session) -> Answer:
-    fitted = fit_in_time(session, None, None)
+    fitted = session.with_weights(*exact_fit(session.data))
     assert fitted.fit
     return fitted.coefficients, np.array(fitted.fit.standard_errors)
 

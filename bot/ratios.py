@@ -15,8 +15,11 @@ Cut = Callable[[str], str]  # fits a name from the data to the room that there i
 def _ratios(estimate: Estimate) -> list[str]:
     """Write an odds ratio and any bounds alike, with enough digits to tell 1.002 from 1."""
     logs = [estimate.log_ratio, *(estimate.log_interval or ())]
-    near = [abs(log) for log in logs if 1e-6 < abs(log) < 0.01]
-    near += [abs(logs[0]) / 10] * (1e-6 < abs(logs[0]) < 0.05)
+    near = [abs(log) for log in logs[1:] if 1e-6 < abs(log) < 0.01]
+    # Inside a wide interval, an estimate's closeness to 1 is chance, and needs no more digits.
+    size = max(abs(logs[0]), (max(logs) - min(logs)) / 4)
+    if 1e-6 < size < 0.05:
+        near.append(size / 10)
     decimals = -math.floor(math.log10(min(near))) if near else 0
     return [f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else odds(log) for log in logs]
 

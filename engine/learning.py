@@ -31,7 +31,7 @@ class Learning:
     @classmethod
     def from_fit(cls, data: Dataset, fit: Fit) -> "Learning":
         """An exact fit owes nothing to the weights before it."""
-        options = FitOptions(asked_l2(fit, len(data.classes)), fit.per)
+        options = FitOptions(asked_l2(fit, len(data.classes)), fit.per, fit.about)
         return replace(cls().after_training(data), fit=options)
 
     @classmethod

@@ -11,7 +11,6 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.exact.inference import estimates
-from engine.features import INTERCEPT
 from engine.model import class_probabilities, sigmoid
 from engine.session import Session
 from engine.table import Column
@@ -75,7 +74,7 @@ def coefficients_csv(session: Session) -> bytes:
         weights = [term.coefficient, term.low, term.high]
         ratios = [term.step, *(None if w is None else _exp(w * term.step) for w in weights)]
         cells = [term.outcome, term.name, term.coefficient, term.standard_error, term.p_value]
-        odds = [None] * len(ratios) if term.name == INTERCEPT else ratios
+        odds = ratios if term.is_odds_ratio else [None] * len(ratios)
         lines.append(_line([*cells, term.low, term.high, *odds]))
     return _mark(lines) + b"".join(lines)
 

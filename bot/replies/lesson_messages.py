@@ -69,7 +69,7 @@ def step_done(lesson: Lesson, index: int, kind: Kind, revision: Revision, after:
     assert step.action is not None
     # On a cloud, a fit's lesson is the shape of its boundary and not a table of odds ratios.
     told = None if isinstance(step.action, ExactFit) and after.data.is_cloud else step.action
-    result = describe(told, step.start() if step.action.changes else None, after)
+    result = describe(told, step.start() if step.action.changes else None, after, in_lesson=True)
     numbers = lines(heading(kind, revision, changed=True), result.text)
     text = f"{_title(lesson, index)}\n{step.outcome(after)}\n\n{numbers}"
     return replace(result, text=text, rows=_rows(lesson, index, kind, revision, done=True))

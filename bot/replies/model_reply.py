@@ -51,7 +51,8 @@ def model_reply(
 ) -> Reply:
     """Describe a revision in full. `note` is what the caller has to add."""
     changed = after.number != before.number
-    body = describe(action, before.session if changed else None, after.session, note)
+    earlier = before.session if changed else None
+    body = describe(action, earlier, after.session, note, in_lesson=kind is Kind.LESSON)
     text = lines(heading(kind, after, changed), body.text, _pointer(seat, kind, after))
     rows = model_rows(seat, kind, after)
     if isinstance(action, Target | ExactFit) and (swap := outcome_buttons(kind, after)):
@@ -60,13 +61,17 @@ def model_reply(
 
 
 def describe(
-    action: Action | None, before: Session | None, after: Session, note: str = ""
+    action: Action | None,
+    before: Session | None,
+    after: Session,
+    note: str = "",
+    in_lesson: bool = False,
 ) -> Reply:
     """Give a model's numbers and picture, after an action that made it from `before`."""
     report = ""
     files: list[File] = []
     if _has_report(action, after):
-        full = fit_report(after)
+        full = fit_report(after, in_lesson)
         report, files = full.text, [full.attachment] if full.attachment else []
     picture = _picture(action, before, after)
     text = lines(

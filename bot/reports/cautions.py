@@ -55,11 +55,11 @@ def _collinearity(caution: Caution) -> str:
     names, size = [brief(name) for name in caution.columns], number(caution.figure)
     if len(names) == 1:
         return (
-            f"The other columns nearly fix {names[0]} (VIF {size}), so its odds ratio is "
-            "unstable. Leave it or one of them out with /features."
+            f"{names[0]} can be nearly worked out from other columns (VIF {size}), so its odds "
+            "ratio is unstable. Leave it or one of them out with /features."
         )
     return (
-        f"{listed(names, 4)} carry nearly the same information as other columns (VIF up to "
+        f"{listed(names, 4)} can each be nearly worked out from other columns (VIF up to "
         f"{size}), so their odds ratios are unstable. Leave one out with /features."
     )
 

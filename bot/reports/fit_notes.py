@@ -12,7 +12,6 @@ from engine.errors import listed
 from engine.exact.contrast import Results
 from engine.exact.diagnosis import Cut, LopsidedLevel, far_outliers, simple_causes
 from engine.exact.result import Fit
-from engine.features import INTERCEPT
 from engine.recipe import exclusion_command
 
 MOST_RARE_ROWS = 10  # more are not to be thrown away
@@ -51,7 +50,7 @@ def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:
 def reading_notes(results: Results) -> list[str]:
     """Say why some lines of the table of weights are shorter than others."""
     notes = []
-    if not all(weight.is_odds_ratio or weight.name == INTERCEPT for weight in results.weights):
+    if any(effect.partners or effect.form == "power" for effect in results.effects):
         notes.append(
             "Weights that share a column act together, so none is an odds ratio by itself."
         )
@@ -135,10 +134,10 @@ def _remedy(data: Dataset, fit: Fit) -> str:
             "No ordinary fit exists, as larger weights always fit better. "
             "Firth’s penalty sets their size, so report these counts too."
         )
-    lost = "they have" if fit.standard_errors else "there are"
+    lost = "they have no odds ratios" if fit.standard_errors else "there are no intervals"
     return (
         "No ordinary fit exists, as some weights would grow without end. An L2 penalty holds "
-        f"them, so {lost} no intervals or p-values. {_softmax_cure(data, fit)}"
+        f"them, so {lost} or p-values. {_softmax_cure(data, fit)}"
     ).strip()
 
 

@@ -14,7 +14,11 @@ from engine.exact.summary import summarise
 
 
 def p_value(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+    """Write three decimals, or more if 0.050 would hide which side of 0.05 it is on."""
+    if value < 0.001:
+        return "p < 0.001"
+    decimals = next((d for d in range(3, 8) if round(value, d) != 0.05), 3)
+    return f"p = {value:.{decimals}f}"
 
 
 def chi_squared(value: float, freedom: int, p: float) -> str:
@@ -35,15 +39,17 @@ def term_lines(results: Results) -> list[str]:
         for contrast in effect.contrasts
     }
     for outcome, weights in groupby(results.weights, lambda weight: weight.outcome):
-        first, *rest = (_weight_lines(data, w, comparisons.get(w.name)) for w in weights)
+        first, *rest = (_weight_lines(results, w, comparisons.get(w.name)) for w in weights)
         title = f"__{escape(f'{brief(outcome)} against {brief(data.classes[0])}')}__\n"
         blocks += [title + first if data.is_softmax else first, *rest]
     return blocks
 
 
-def _weight_lines(data: Dataset, weight: Estimate, comparison: str | None) -> str:
+def _weight_lines(results: Results, weight: Estimate, comparison: str | None) -> str:
+    data = results.session.data
     text = f"**{escape(term_label(data, weight.name))}** {number(weight.coefficient)}"
-    if weight.standard_error is not None:
+    # Beside Firth's p-value, a standard error would invite Wald's test, which contradicts it.
+    if weight.standard_error is not None and results.fit.method != "firth":
         text += f", SE {number(weight.standard_error)}"
     if weight.p_value is not None:
         text += f", {p_value(weight.p_value)}"

@@ -13,8 +13,8 @@ from engine.exact.contrast import Results
 from engine.session import Session
 from engine.terms import MAX_TERMS
 
-MOST_CHARACTERS = 1400
-SHORTEST_SENTENCE = 450  # characters that warnings may not take from it
+MOST_CHARACTERS = 1300
+SHORTEST_SENTENCE = 400  # characters that warnings may not take from it
 TABLE_FILE = "fit.txt"
 
 
@@ -69,7 +69,9 @@ class FitReport:
     def _title(self) -> tuple[str, str]:
         data, fit = self.results.session.data, self.results.fit
         method = "Firth’s penalised fit" if fit.method == "firth" else "Maximum-likelihood fit"
-        if fit.method == "l2":
+        if fit.method == "l2" and fit.standard_errors:
+            method = "Maximum-likelihood fit, with some weights held finite,"
+        elif fit.method == "l2":
             method = f"Fit with an L2 penalty of {exact(fit.l2)}"
         rows = count(len(data.train.rows), "training row" if data.test else "row")
         reference = brief(data.classes[0])

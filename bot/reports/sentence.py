@@ -24,12 +24,10 @@ def sentence(results: Results) -> str:
         return "The fit did not converge, so it has no result to report."
     if about is None:
         return "No term varies, so the model gives every row the same probabilities."
-    if not about.contrasts:
-        return f"These rows cannot tell {_whole(about.column)} apart from the other terms."
     known = {test.term: test for test in fit.term_tests}
     terms = terms_about(data, about.column)
     tests = {term: known[term_name(term)] for term in terms if term_name(term) in known}
-    parts = _claims(data, about)
+    parts = [*_claims(data, about), _unknown(data, about)]
     disagree = _tests_disagree(about, list(tests.values()))
     if about.partners or about.form in ("category", "power") or disagree:
         parts += [_test(fit, term, test) for term, test in tests.items()]
@@ -44,12 +42,25 @@ def outcome_in_words(data: Dataset, label: str) -> str:
 
 
 def _claims(data: Dataset, effect: Effect) -> list[str]:
+    if not effect.contrasts:
+        return []
     if effect.form == "power":
         return _curves(data, effect)
     if effect.form == "category" and len(data.levels[effect.column]) > 2:
         by_class = groupby(effect.contrasts, lambda contrast: contrast.change.outcome)
         return [_levels(data, list(contrasts)) for _, contrasts in by_class]
     return [_one_change(data, effect)]
+
+
+def _unknown(data: Dataset, effect: Effect) -> str:
+    if not effect.unknown:
+        return ""
+    is_category = effect.form == "category"
+    points = [((p.column, p.end), *p.stratum) if is_category else p.stratum for p in effect.unknown]
+    subject = listed(list(dict.fromkeys(place(data, point, _whole) for point in points)), 6, "or")
+    if not is_category:
+        subject = " at ".join(filter(None, [_whole(effect.column), subject]))
+    return f"the data give no finite odds ratio for {subject}"
 
 
 def _one_change(data: Dataset, effect: Effect) -> str:
@@ -168,11 +179,12 @@ def _model(results: Results, about: Effect) -> str:
         details += ", Firth’s fit"
         if any(contrast.change.log_interval for contrast in about.contrasts):
             details += " with profile intervals"
-    elif fit.method == "l2":
+    elif fit.method == "l2" and not fit.standard_errors:
         details += f", L2 penalty {exact(fit.l2)}"
     others = [name for name in results.columns if name not in (about.column, *about.partners)]
     if not others:
-        return f"the model ({details}) was adjusted for nothing else"
+        state = "had no other columns" if about.partners else "was unadjusted"
+        return f"the model ({details}) {state}"
     return f"the model ({details}) was adjusted for {_all([_whole(name) for name in others])}"
 
 

@@ -1,5 +1,7 @@
 """A column with a power has no one odds ratio, so its picture is the fitted curve."""
 
+from functools import partial
+
 import numpy as np
 
 from bot.plots import theme
@@ -14,6 +16,7 @@ from bot.views.stage import pairs, scores_on
 from bot.wording import brief, escape, exact
 from engine.arrays import Array
 from engine.dataset import Dataset
+from engine.exact.comparisons import rows_along
 from engine.exact.contrast import Effect, Results
 from engine.exact.inference import probability_interval
 from engine.exact.steps import training_values
@@ -49,10 +52,7 @@ def bend_picture(results: Results, effect: Effect) -> Picture:
     marks: list[Mark] = []
     keys, heights = [], []
     for ((_, stratum), shape), pen in zip(effect.shapes.items(), PENS, strict=False):
-
-        def rows_at(at: Array, held: dict[str, float] = typical | dict(stratum)) -> dict[str, Array]:
-            return {name: np.full(len(at), value) for name, value in held.items()} | {column: at}
-
+        rows_at = partial(rows_along, typical | dict(stratum), column)
         heights.append(sigmoid(scores_on(session, rows_at(values))))
         marks.append(Line(pairs(places, heights[-1]), theme.CURVE if is_alone else pen))
         keys.append(Key(place(data, stratum) or "model", theme.CURVE if is_alone else pen))

@@ -79,7 +79,7 @@ def _ratios_picture(results: Results) -> Picture:
     values = [0.0, *(tree.value for tree in trees)]
     bounds = [bound for tree in trees for bound in tree.interval or ()]
     # One vast interval must not flatten the others: it runs off the plot instead.
-    spare = max(1.5 * (max(values) - min(values)), math.log(30))
+    spare = max(1.5 * (max(values) - min(values)), math.log(30 if len(trees) > 1 else 1e20))
     low = max(min(values + bounds), min(values) - spare)
     high = min(max(values + bounds), max(values) + spare)
     x = ratio_axis("odds ratio (log scale)", low, high)
@@ -113,7 +113,8 @@ def _ratios(results: Results) -> list[Tree]:
             compared = ratios.compared(data, effect, contrast, lambda text: brief(text, LEVEL_ROOM))
             name = brief(effect.column, NAME_ROOM)
             if compared != "per 1":
-                name = f"{brief(effect.column, max(LEVEL_ROOM, NAME_ROOM - len(compared)))} {compared}"
+                room = max(LEVEL_ROOM, NAME_ROOM - len(compared))
+                name = f"{brief(effect.column, room)} {compared}"
             reading = ratios.odds_ratio(change)
             if change.log_interval:
                 reading += f" ({ratios.interval(change)})"

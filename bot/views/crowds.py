@@ -11,6 +11,7 @@ from bot.ratios import cell
 from bot.views.stage import boxes, pairs, scores_on
 from bot.wording import brief, percent
 from engine.arrays import Array
+from engine.exact.comparisons import rows_along
 from engine.exact.contrast import Effect, Results
 from engine.model import class_probabilities
 
@@ -33,7 +34,7 @@ def crowds_of(results: Results, effect: Effect) -> list[Crowd]:
     values = np.array(list(dict.fromkeys(ends))) + (row[column] if effect.step else 0.0)
     if len(values) > MOST_CROWDS:
         return []
-    cells = {name: np.full(len(values), at) for name, at in row.items()} | {column: values}
+    cells = rows_along(row, column, values)
     most = 44 // max(len(values), 1)  # characters across one crowd
     names = [cell(session.data, column, value, lambda text: brief(text, most)) for value in values]
     if all(len(f"{column} = {name}") <= most for name in names):

@@ -115,7 +115,9 @@ class Curve(Outcomes):
         # Nothing lies between the 0 and the 1 of a switch, unless a query asks about it.
         self.is_switch = is_zero_or_one(self.data, self.column)
         asked = dict(session.query).get(self.column, 0)
-        two_groups = self.is_switch and np.isin([asked, *self.cells[self.rows.places]], (0, 1)).all()
+        two_groups = (
+            self.is_switch and np.isin([asked, *self.cells[self.rows.places]], (0, 1)).all()
+        )
         self.is_numeric = self.column not in self.data.levels and not two_groups
         title = "The S-curve" if self.is_numeric else "Probability by group"
         scale = column_scale(self.data, self.column, session.query)

@@ -54,6 +54,11 @@ def typical(data: Dataset, column: str) -> float:
     return rounded(*middle_and_spread(training_values(data, column)))
 
 
+def rows_along(held: dict[str, float], column: str, values: Array) -> dict[str, Array]:
+    """Return the columns of rows that differ only in one."""
+    return {name: np.full(len(values), value) for name, value in held.items()} | {column: values}
+
+
 def strata(data: Dataset, columns: list[str]) -> list[Point]:
     """Return every combination of these columns' levels, or their quartiles if they are numbers."""
     choices = [_stratum_values(data, column) for column in columns]

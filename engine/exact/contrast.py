@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.dataset import Point
-from engine.exact.comparisons import Pair, Shape, find_shape, strata, stretches, typical
+from engine.exact.comparisons import Pair, Shape, find_shape, rows_along, strata, stretches, typical
 from engine.exact.inference import Estimate, estimates, kept_features, weights_root, with_inference
 from engine.exact.result import Fit
 from engine.exact.steps import is_zero_or_one, step_of, training_values
@@ -36,6 +36,7 @@ class Effect:
     step: float | None  # for a number, whose odds ratio is the same wherever a step starts
     partners: tuple[str, ...]  # the columns that it interacts with
     contrasts: tuple[Contrast, ...]  # class after class, then stratum after stratum
+    unknown: tuple[Pair, ...]  # those for which some class has no odds ratio
     shapes: dict[tuple[str, Point], Shape]  # for a power, by class and stratum
 
 
@@ -74,7 +75,7 @@ class Results:
         form, every_stratum = self._form(column), strata(data, partners)
         step = step_of(data, column, dict(self.fit.per)) if form == "number" else None
         values = np.sort(training_values(data, column)) if form == "power" else np.empty(0)
-        contrasts, shapes = [], {}
+        contrasts, unknown, shapes = [], {}, {}
         for outcome in data.classes[1:]:
             for stratum in every_stratum:
                 if form == "power":
@@ -85,9 +86,14 @@ class Results:
                     ends = [(reference, level) for level in others]
                 else:
                     ends = [(0.0, step or 1.0)]
-                pairs = [Pair(column, start, end, stratum) for start, end in ends]
-                contrasts += [found for p in pairs if (found := self._contrast(p, outcome))]
-        return Effect(column, form, step, tuple(partners), tuple(contrasts), shapes)
+                for pair in (Pair(column, start, end, stratum) for start, end in ends):
+                    if contrast := self._contrast(pair, outcome):
+                        contrasts.append(contrast)
+                    else:
+                        unknown[pair.key] = pair
+        return Effect(
+            column, form, step, tuple(partners), tuple(contrasts), tuple(unknown.values()), shapes
+        )
 
     def typical_row(self) -> dict[str, float]:
         return {column: typical(self.session.data, column) for column in self.session.data.columns}
@@ -112,7 +118,7 @@ class Results:
     def _rows(self, column: str, values: Array, stratum: Point) -> Array:
         """Return X at these values, in the data's units. What they cannot move is left at 0."""
         data = self.session.data
-        cells = {name: np.full(len(values), value) for name, value in stratum} | {column: values}
+        cells = rows_along(dict(stratum), column, values)
         rows = np.zeros((len(values), len(data.names)))
         for place, feature in enumerate(data.features, start=1):
             read = {part.column for part in feature.parts}
@@ -143,11 +149,13 @@ class Results:
         lost_products = (f.name for f in data.features if len(f.parts) > 1 and f.name in self._lost)
         if not weights or any(name in moved for name in lost_products) or self._is_unseen(pair):
             return None
+        if self.fit.standard_errors and any(weight.standard_error is None for weight in weights):
+            return None  # it is infinite, and only a faint penalty has given it a size
         if len(weights) == 1:
             change = replace(weights[0], step=moved[weights[0].name], is_odds_ratio=True)
             return Contrast(pair, change, difference)
         log_ratio, error = float(difference @ self._coefficients(outcome)), None
-        if all(weight.standard_error for weight in weights) and self._root is not None:
+        if self._root is not None:
             root = self._root[data.classes.index(outcome) - 1]
             error = float(np.linalg.norm(difference / data.scaling.spread @ root))
         change = Estimate(outcome, pair.key, log_ratio, 1.0, error, is_odds_ratio=True)

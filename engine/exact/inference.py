@@ -79,6 +79,8 @@ def estimates(session: Session) -> list[Estimate]:
     ]
     if fit is None:
         return every
+    if fit.standard_errors:  # a weight that lacks one is infinite, whatever size it has been given
+        every = [replace(e, is_odds_ratio=False) if e.standard_error is None else e for e in every]
     dropped, profiles = dict(fit.dropped), dict(fit.profiles)
     return [with_inference(e, fit, profiles.get(e.name)) for e in every if e.name not in dropped]
 

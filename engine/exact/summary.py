@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc
 
 from engine.dataset import Dataset
 from engine.exact.result import Fit
@@ -44,4 +43,6 @@ def summarise(data: Dataset, fit: Fit) -> Summary:
 
 def chi_squared_tail(value: float, freedom: int) -> float:
     """Return the chance that χ² is above `value`."""
+    from scipy.special import chdtrc  # slow to import, and only a fit needs it
+
     return float(chdtrc(freedom, max(value, 0.0)))

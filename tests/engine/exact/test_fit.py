@@ -4,7 +4,6 @@ import pytest
 import statsmodels.api as sm
 from sklearn.linear_model import LogisticRegression
 
-from bot import timed_fit
 from bot.actions import play
 from engine.errors import Refusal
 from engine.exact import newton
@@ -127,6 +126,6 @@ def test_a_fit_that_has_not_converged_gives_no_p_values(monkeypatch):
 
 
 def test_the_time_limit_refuses(monkeypatch):
-    monkeypatch.setattr(timed_fit, "TIME_LIMIT_S", 0)
+    monkeypatch.setattr("bot.deadline.TIME_LIMIT_S", 0)
     with pytest.raises(Refusal, match="limit of 0 seconds"):
         play(Session.new(), "/fit")
