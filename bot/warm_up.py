@@ -15,6 +15,7 @@ OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3
 def load_built_in_data() -> None:
     for name in catalogue.CATALOGUE:
         catalogue.load(catalogue.starting_recipe(name, Recipe.noise, Recipe.seed))
+    play(Session.new(), "/dataset hours", "/fit")  # which imports what a fit's tests need
 
 
 def first_pictures() -> list[Chart | Animation]:
