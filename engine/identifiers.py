@@ -8,17 +8,18 @@ from engine.arrays import Array, Indices
 from engine.table import Column, Table
 
 FEWEST_ROWS_FOR_ID = 20  # in fewer rows, 1, 2, 3, ... may well be doses or hours
-FEWEST_REPEATED_IDS = 5  # fewer values are groups
 _PERSON = (
     "student|subject|subj|participant|patient|respondent|person|customer|user|client|employee"
-    "|passenger|member|pupil|child|animal|case|record"
+    "|passenger|member|pupil|animal|case|record"
 )
-_ID_NAME = re.compile(
-    rf"(.* )?(id|uuid|identifier)|id .*|({_PERSON}|p|s|u|response)id"
-    r"|row( ?(no|num|number|names?))?|unnamed 0"
-)
-_PERSON_NAME = re.compile(rf"({_PERSON})( (no|nr|num|number|code|name))?")
-_COUNTER_NAME = re.compile(r"|(.* )?(no|nr|num|number|code|key)|index|obs")
+# What a name suggests, and the fewest IDs that bear it out when they repeat. Fewer are groups.
+_ID_NAMES = {
+    re.compile(rf"id|uuid|({_PERSON}) ?(id|no|nr|num|number|code|name)"): 3,
+    re.compile(_PERSON): 6,
+    re.compile(r".* (id|uuid)|id .*|.*identifier"): 10,
+}
+_ROW_NAME = re.compile(r"row( ?(no|num|number|names?))?|unnamed 0")
+_COUNTER_NAME = re.compile(r"|(.* )?(no|nr|num|number|code|key|\w*nummer)|index|obs")
 
 
 def name_words(name: str) -> str:
@@ -26,34 +27,53 @@ def name_words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
+def is_named_like_id(column: Column) -> bool:
+    name = name_words(column.name)
+    return any(pattern.fullmatch(name) for pattern in [*_ID_NAMES, _ROW_NAME])
+
+
 def is_id(column: Column) -> bool:
     """Whether a column says who or which a row is, even if each ID has several rows."""
     name, values = name_words(column.name), column.distinct
     if column.is_identifier:
         return True
-    if len(values) < 3 or column.unit or (values % 1).any():
+    if len(values) < 3 or column.unit or values[0] < 0 or (values % 1).any():
         return False
-    if _ID_NAME.fullmatch(name) or _PERSON_NAME.fullmatch(name):
-        return len(values) >= min(FEWEST_REPEATED_IDS, column.filled)
+    if column.is_text and name == "subject" and not any(map(str.isdigit, column.levels[0])):
+        return False  # art, biology, ...
+    if any(pattern.fullmatch(name) and len(values) >= few for pattern, few in _ID_NAMES.items()):
+        return True
     if column.is_text or len(values) < 0.9 * column.filled:
         return False
+    if is_named_like_id(column):
+        return True
     counts_up = bool((np.diff(column.values) == 1).all())
     is_long = len(values) >= FEWEST_ROWS_FOR_ID
     if is_long and _are_serial_numbers(values):
         return True
     if re.fullmatch(r"col\d+", name):  # with no name to go by, only the first column is suspect
-        rises = bool((np.diff(column.values) > 0).all()) and values[-1] <= 2 * len(values)
-        is_large = float(np.median(values)) >= 10_000
-        return name == "col1" and (counts_up or (is_long and (rises or is_large)))
-    return bool(_COUNTER_NAME.fullmatch(name)) or (counts_up and is_long and values[0] in (0, 1))
+        return name == "col1" and (counts_up or (is_long and float(np.median(values)) >= 10_000))
+    are_close = values[-1] - values[0] < 2 * len(values) == 2 * column.filled
+    if _COUNTER_NAME.fullmatch(name):
+        return bool(are_close or _digits(values[0]) == _digits(values[-1]) > 3 or _rises(column))
+    if name.endswith("id"):  # orderid, but also uric acid
+        return bool(are_close)
+    return counts_up and is_long and values[0] in (0, 1)
+
+
+def _rises(column: Column) -> bool:
+    return bool((np.diff(column.values) > 0).all())
+
+
+def _digits(value: float) -> int:
+    return len(f"{value:.0f}")
 
 
 def _are_serial_numbers(values: Array) -> bool:
-    """In any language, IDs are long, start alike and end in any digit. Ten digits is a time."""
-    shortest, longest = (len(f"{value:.0f}") for value in values[[0, -1]])
+    """In any language, IDs are long, start alike and end in any digit. Revenues spread widely."""
+    is_long = _digits(values[0]) in (7, 8, 9, 11, 12)  # 10 or 13 digits is a time
     start_alike = values[-1] - values[0] < 0.05 * values[0]
-    end_anyhow = np.count_nonzero(values % 10) > len(values) / 2
-    return bool(7 <= shortest == longest != 10 and start_alike and end_anyhow)
+    return bool(is_long and start_alike and np.count_nonzero(values % 10) > len(values) / 2)
 
 
 def repeated_ids(table: Table, rows: Indices) -> list[tuple[Column, int]]:

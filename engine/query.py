@@ -1,12 +1,14 @@
 """Asking a model about one new point: forwards from values, or backwards from a probability."""
 
-import math
+import numpy as np
 
 from engine.assignments import parse_assignments
 from engine.dataset import LARGEST_VALUE, Dataset, Point
 from engine.errors import Refusal, listed, pick
 from engine.model import logit
+from engine.numerals import SEAM, out_of, styles_of, values_of
 from engine.session import Session
+from engine.table import Column
 
 
 def read_point(data: Dataset, text: str) -> Point:
@@ -27,12 +29,28 @@ def read_point(data: Dataset, text: str) -> Point:
 def _value(data: Dataset, name: str, text: str) -> float:
     if name in data.levels:
         return data.levels[name][pick(f"level of {name} called", text, data.levels[name])]
-    try:
-        if math.isfinite(value := float(text.replace("−", "-"))):
-            return value
-    except ValueError:
-        pass
-    raise Refusal(f"{name} needs a number such as 2.5, not “{text[:50]}”.")
+    return _number(data.table[name], text)
+
+
+def _number(column: Column, typed: str) -> float:
+    """Read a number as the file wrote it, such as $54,000 or 45% or 7,5, or else plainly."""
+    text = " ".join(typed.replace(SEAM, "").split())
+    if (score := out_of(text)) and column.unit == f"/{score[1]}":
+        text = score[0]
+    text = text.removeprefix(column.unit).removesuffix(column.unit).strip()
+    (style,) = styles_of([text])
+    if style is None or not np.isfinite(values_of([text], style.mark or "point")).all():
+        raise Refusal(f"{column.name} needs a number such as 2.5, not “{typed[:50]}”.")
+    if style.unit and column.unit not in ("", style.unit):
+        raise Refusal(f"{column.name} is in {column.unit}, not in {style.unit}.")
+    low, high = column.distinct[[0, -1]].tolist()
+    point, comma = (float(values_of([text], style.mark or m)[0]) for m in ("point", "comma"))
+    # In 1.234 the point may be the file's mark for thousands, or a decimal point as replies have.
+    only_point_fits = low <= point <= high and not low <= comma <= high
+    value = comma if column.decimal_comma and not ("." in text and only_point_fits) else point
+    if style.unit == "%" and not column.unit and -1 <= low <= high <= 1:
+        value /= 100  # a workbook shows 45% and holds 0.45
+    return value
 
 
 def example_values(data: Dataset, most: int = 6) -> str:

@@ -55,6 +55,7 @@ class Table:
     class_names: tuple[str, ...] = ()  # words for a built-in target's 0 and 1
     notes: tuple[str, ...] = ()  # how an upload was read: its sheet, the rows skipped
     misfits: int = 0  # how many of the skipped lines could be read as rows after all
+    is_counted: bool = False  # whether counts in the file were expanded to these rows
 
     @property
     def rows(self) -> int:

@@ -1,36 +1,54 @@
-"""The reply to /upload: what was read, what is modelled, and what was left out."""
+"""The reply to /upload: a few lines on what is modelled, and the details behind them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
 import numpy as np
 
+from bot.tables import answers
 from bot.tables.choosing import Choice, describe
-from bot.wording import count, escape, exact, shorten
+from bot.tables.grouped import is_named_like_count
+from bot.tables.offers import coded_columns
+from bot.wording import brief, count, escape, named, shorten
 from engine.dataset import Dataset
-from engine.errors import fold, listed
+from engine.errors import listed
 from engine.table import Column
 
-COUNT_NAMES = {"count", "counts", "freq", "frequency"}
-MISSING_CODES = {-9999.0, -999.0, -99.0, 999.0, 9999.0}
+NAMES_IN_SHORT = 6
+NOTES_IN_SHORT = 4
+LONGEST_SHORT_NOTE = 220
 
 
 def upload_summary(choice: Choice) -> str:
-    """Return Discord Markdown, the most important part first. It may pass one message's length."""
+    """Say in Discord Markdown what is modelled, on which rows, and what was skipped or left out."""
     data = choice.data
-    in_use = [data.table[name] for name in (data.recipe.target, *data.columns)]
-    sections = [
+    notes = _notes(data)
+    lines = [
         _outcome(data),
-        _rows(data, in_use),
-        _section("Left out", _left_out(choice)),
+        _rows(data),
+        *(f"- {escape(shorten(note, LONGEST_SHORT_NOTE))}" for note in notes[:NOTES_IN_SHORT]),
     ]
-    return "\n\n".join("\n".join(lines) for lines in sections if lines)
+    if choice.left_out:
+        names = [named(name) for name, _ in choice.left_out]
+        lines.append(f"- Left out: {listed(names, most=NAMES_IN_SHORT)}.")
+    return "\n".join(lines)
 
 
 def upload_details(choice: Choice) -> str:
+    """Return all that the summary leaves out. It may pass one message's length."""
     data = choice.data
+    notes = [
+        escape(note)
+        for place, note in enumerate(_notes(data))
+        if place >= NOTES_IN_SHORT or len(note) > LONGEST_SHORT_NOTE
+    ]
+    if len(gaps := _gaps(data)) > NAMES_IN_SHORT:
+        notes.append(f"Missing: {listed(gaps, most=len(gaps))}.")
+    coded = coded_columns(data)
+    predictors = [data.table[name] for name in data.columns]
     sections = [
-        _section("Predictors", [_predictor(data, data.table[name]) for name in data.columns]),
+        _section("Predictors", [_predictor(data, c, c in coded) for c in predictors]),
+        _section("Why columns were left out", _left_out(choice)),
+        _section("How it was read", notes),
         _section("Not used", _unused(choice)),
         ["Next, `/fit` finds the best weights and their odds ratios."],
     ]
@@ -41,65 +59,57 @@ def _section(title: str, items: list[str]) -> list[str]:
     return [f"**{title}**", *(f"- {item}" for item in items)] if items else []
 
 
-def _outcome(data: Dataset) -> list[str]:
-    target = escape(data.recipe.target)
+def _in_use(data: Dataset) -> list[Column]:
+    return [data.table[name] for name in (data.recipe.target, *data.columns)]
+
+
+def _outcome(data: Dataset) -> str:
+    target = escape(shorten(data.recipe.target, 200))
     labels = np.concatenate([split.labels for split in data.splits])
     sizes = [count(int(size), "row") for size in np.bincount(labels)]
     # A numeric target's classes carry its name, as in "passed=1".
     prefix = "" if data.table[data.recipe.target].is_text else f"{data.recipe.target}="
-    classes = [name.replace(prefix, "", 1) for name in data.classes]
-    names = [escape(shorten(name, 100)) for name in classes]
+    names = [escape(shorten(name.replace(prefix, "", 1), 100)) for name in data.classes]
     if data.is_softmax:
         each = [f"{name} ({size})" for name, size in zip(names, sizes, strict=True)]
-        return [
+        return (
             f"Modelling **{target}**: {listed(each, most=len(each))}. "
-            f"The others are compared with {names[0]}, the reference.",
-            f"For one class against the rest: {_switch(classes[-1])}",
-        ]
-    other = next(outcome for outcome in data.outcomes if outcome != classes[1])
-    return [
+            f"The others are compared with {names[0]}, the reference."
+        )
+    return (
         f"Modelling the chance that **{target}** is **{names[1]}** ({sizes[1]}) "
-        f"rather than {names[0]} ({sizes[0]}).",
-        f"To model {escape(shorten(other, 100))} instead: {_switch(other)}",
-    ]
+        f"rather than {names[0]} ({sizes[0]})."
+    )
 
 
-def _switch(outcome: str) -> str:
-    is_safe_in_code = not set(outcome) & set("`@<\\") and len(outcome) <= 100
-    if is_safe_in_code:
-        return f"`/target positive:{outcome}`"
-    return "`/target`, with that as its `positive`"
+def _gaps(data: Dataset) -> list[str]:
+    total = data.table.rows
+    return [f"{named(c.name)} in {total - c.filled:,}" for c in _in_use(data) if c.filled < total]
 
 
-def _rows(data: Dataset, in_use: list[Column]) -> list[str]:
+def _rows(data: Dataset) -> str:
     total, used = data.table.rows, data.rows
-    lines = []
-    gaps = [f"{escape(c.name)} in {total - c.filled:,}" for c in in_use if c.filled < total]
-    if gaps:
-        lines.append(f"Dropped {count(total - used, 'row')}. Missing: {', '.join(gaps)}.")
-    lines += [f"{escape(c.name)}: {escape(note)}" for c in in_use for note in c.notes]
-    lines += [escape(note) for note in (*data.table.notes, *_cautions(data))]
-    title = f"all {total:,}" if used == total else f"{used:,} of {total:,}"
-    return [f"**Using {title} rows**", *(f"- {line}" for line in lines)]
+    if used == total:
+        return f"**Using all {total:,} rows.**"
+    missing = listed(_gaps(data), most=NAMES_IN_SHORT)
+    return f"**Using {used:,} of {total:,} rows.** Missing: {missing}."
 
 
-def _cautions(data: Dataset) -> Iterator[str]:
-    """Point out what was read correctly, but is often not what the student meant."""
-    for column in data.table.columns:
-        if column.is_text or not column.filled:
-            continue
-        if fold(column.name) in COUNT_NAMES:
-            yield (
-                f"Each row counts as one case, whatever its {column.name} says. If this is a "
-                "table of totals, write one row for each case and upload it again."
-            )
-        ends = column.distinct[[0, -1]].tolist()
-        for code in MISSING_CODES.intersection(ends) if column.name in data.columns else ():
-            if np.abs(column.distinct[column.distinct != code]).max(initial=0) < abs(code) / 2:
-                yield (
-                    f"{column.name} holds {exact(code)}, which is used as a number. If it stands "
-                    "for a missing value, blank those cells and upload the file again."
-                )
+def _notes(data: Dataset) -> list[str]:
+    """Return what was decided in reading the table and the columns in use, as plain text."""
+    notes = [*data.table.notes]
+    by_note = defaultdict(list)
+    for column in _in_use(data):
+        for note in column.notes:
+            by_note[note].append(brief(column.name))
+    notes += [f"{listed(names, most=NAMES_IN_SHORT)}: {note}" for note, names in by_note.items()]
+    notes += [
+        f"Each row is one case. If it stands for several, upload again with count:{column.name}"
+        for column in data.table.columns
+        if is_named_like_count(column)
+        and not (column.is_text or data.table.is_counted or answers.CASES in column.answers)
+    ]
+    return notes
 
 
 def _left_out(choice: Choice) -> list[str]:
@@ -115,10 +125,10 @@ def _left_out(choice: Choice) -> list[str]:
     ]
 
 
-def _predictor(data: Dataset, column: Column) -> str:
+def _predictor(data: Dataset, column: Column, holds_codes: bool) -> str:
     name, levels = escape(column.name), list(data.levels.get(column.name, ()))
     if not levels:
-        kind = describe(column)
+        kind = describe(column) + (", used as amounts, not categories" if holds_codes else "")
         return f"{name}: {escape(kind if len(column.distinct) > 2 else f'numbers, {kind}')}"
     reference = escape(shorten(levels[0], 40))
     return f"{name}: {count(len(levels), 'category', 'categories')}, reference {reference}"

@@ -1,10 +1,15 @@
-"""Chooses what to model in an uploaded table: the likely targets, and the sensible features."""
+"""Chooses what to model in an uploaded table: the likely targets, and the sensible features.
+
+Rule 4: a column is judged by its values as well as its name.
+"""
 
 import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from bot.tables import answers
 from bot.tables.asking import next_question
 from bot.tables.cells import quoted
 from bot.tables.questions import Unclear
@@ -13,11 +18,15 @@ from engine.arrays import Mask
 from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
 from engine.edits import usable_terms
 from engine.errors import Refusal, listed
+from engine.event import with_event
 from engine.identifiers import is_id, name_words
 from engine.recipe import Recipe
 from engine.table import Column, Table
 from engine.terms import MAX_TERMS, plain_terms
 
+FEWEST_ROWS_FOR_COPY = 100  # nothing but a copy matches the outcome in so many rows
+_YES_OR_NO = {"0", "1", "yes", "no", "y", "n", "true", "false"}
+_FILLERS = {*_YES_OR_NO, "not", "is", "has", "had", "was", "did", "do", "you", "the", "a", "in"}
 AN_ID = "differs in every row, like an ID"
 _OUTCOME_NAME = re.compile(
     r"\b(y|target|label|class|outcome|result|status|response|decision|diagnosis|species"
@@ -64,7 +73,8 @@ def describe(column: Column) -> str:
     if column.is_text:
         return "values that need a closer look" if column.doubt else f"{len(values):,} categories"
     low, high = (_round(value) for value in values[[0, -1]].tolist())
-    return f"numbers from {low} to {high}" + (f", in {column.unit}" if column.unit else "")
+    unit = f"out of {column.unit[1:]}" if column.unit.startswith("/") else f"in {column.unit}"
+    return f"numbers from {low} to {high}" + (f", {unit}" if column.unit else "")
 
 
 def choose(
@@ -80,7 +90,8 @@ def choose(
         raise Refusal(
             f"{outcome.name} {AN_ID}. Choose a target with classes, such as pass or fail."
         )
-    if features and features.strip():
+    are_named = bool(features and features.strip())
+    if features and are_named:
         terms, identifiers = usable_terms(features, table)
         left_out = dict.fromkeys(identifiers, AN_ID)
     else:
@@ -92,10 +103,10 @@ def choose(
             f"No column is left to predict {outcome.name} from. {reasons} "
             "To use a column anyway, name it in the features option."
         )
-    if question := next_question(table, outcome.name, terms):
+    if question := next_question(table, None, terms, optional=not are_named):
         raise Unclear(question)
     recipe = replace(base, target=outcome.name, positive=positive, terms=terms)
-    return Choice(prepare(table, recipe), tuple(left_out.items()))
+    return Choice(prepare(table, with_event(table, recipe)), tuple(left_out.items()))
 
 
 def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str, str]]:
@@ -125,7 +136,7 @@ def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str
 
 
 def _terms_needed(column: Column) -> int:
-    return max(1, len(column.levels) - 1)
+    return 1 if column.doubt else max(1, len(column.levels) - 1)
 
 
 def _fault(column: Column, target: Column, labelled: Mask, is_alone: bool) -> str:
@@ -136,21 +147,46 @@ def _fault(column: Column, target: Column, labelled: Mask, is_alone: bool) -> st
         return "is empty"
     if 2 * len(values) < labelled.sum():
         return f"is nearly empty: {count(column.filled, 'cell')} filled"
-    if values.min() == values.max():
+    if values.min() == values.max() and not answers.is_open(column):
         return f"never varies: always {quoted(column.label(values[0]))}"
     if column.is_identifier:
         return AN_ID
-    if column.doubt:
+    if answers.LEAVE_OUT in column.answers:
+        return "you left it out"
+    if answers.SHARES_ITS_NAME in column.answers and not is_alone:
+        return "shares its name with another column"
+    if answers.NAMES_ITS_ROW in column.answers and not is_alone:
+        return "differs in every line of the file, like an ID"
+    if column.doubt and not answers.is_open(column):
         return column.doubt
-    if len(column.levels) > max(5, column.filled / 2):
+    if not column.doubt and len(column.levels) > max(5, column.filled / 2):
         return "is text that differs in most rows"
     if is_id(column) and not is_alone:
         return "looks like an ID or a row number"
-    if len(column.distinct) == len(target.distinct) <= MAX_CLASSES:
+    if len(column.distinct) == len(target.distinct) <= min(MAX_CLASSES, len(values) / 2):
         pairs = np.unique(values + 1j * target.values[both])
-        if len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag)):
+        agrees = len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag))
+        if agrees and (len(values) >= FEWEST_ROWS_FOR_COPY or _restates(column, target, pairs)):
             return f"is a copy of {target.name}, so it would give the answer away"
     return ""
+
+
+def _restates(column: Column, target: Column, pairs: NDArray[np.complex128]) -> bool:
+    """In a small study a real cause can match the outcome in every row, so look at the words."""
+    labels = [(column.label(pair.real), target.label(pair.imag)) for pair in pairs.tolist()]
+    ours, theirs = (_stems(c) for c in (column, target))
+    return (
+        len(pairs) > 2
+        or bool(ours & theirs)
+        or bool(_OUTCOME_NAME.search(name_words(column.name)))
+        or all(a.casefold() == b.casefold() and a.casefold() not in _YES_OR_NO for a, b in labels)
+    )
+
+
+def _stems(column: Column) -> set[str]:
+    """Return how the words of a column's name and labels start, so that passed matches pass."""
+    words = name_words(" ".join([column.name, *column.levels])).split()
+    return {word[:4] for word in words if word not in _FILLERS and not word.isdigit()}
 
 
 def _round(value: float) -> str:

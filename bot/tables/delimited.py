@@ -11,27 +11,31 @@ from typing import cast
 
 from bs4.dammit import UnicodeDammit
 
-from bot.tables.cells import SEAM, Cell, Grid, tidy
+from bot.tables.cells import Cell, Grid, tidy
+from bot.tables.hints import DecimalMark
 from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
-from bot.tables.numerals import is_numeral
 from engine.errors import Refusal
+from engine.numerals import SEAM, is_numeral
 
 ALIGNED = "  "  # columns lined up with spaces, whose cells may hold single spaces
 SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual inside a cell
 NOT_UNICODE = "If any names look garbled, save the file as “CSV UTF-8” and upload it again."
+QUOTES = "\"'"  # on a tie, single quotes are left for `tidy` to take off
+_SINGLE_QUOTED = re.compile(r"(?:^|[,;|\s])'[^'\n]*[,;|\s][^'\n]*'(?:[,;|\s]|$)")
 SAMPLE_ROWS = 100
 SAMPLE_CHARACTERS = 200_000
 
 
 def read_delimited(content: bytes) -> Grid:
-    text, notes = _decode(content)
+    text, notes = decode(content)
     sample = text.lstrip()[:SAMPLE_CHARACTERS]
-    separator = max(SEPARATORS, key=lambda candidate: _merit(sample, candidate))
+    dialects = itertools.product(SEPARATORS, QUOTES if _SINGLE_QUOTED.search(sample) else '"')
+    separator, quote = max(dialects, key=lambda dialect: _merit(sample, *dialect))
     rows: list[list[str]] = []
     numbers: list[int] = []
     number, most = 0, MAX_ROWS + 2 * MAX_MARGIN_ROWS
     try:
-        for number, row in enumerate(_split(text, separator), start=1):
+        for number, row in enumerate(_split(text, separator, quote), start=1):
             if row and (row[0].strip() or "".join(row).strip()):
                 rows.append(row)
                 numbers.append(number)
@@ -39,13 +43,15 @@ def read_delimited(content: bytes) -> Grid:
                     check_rows(len(rows))
     except csv.Error:
         raise Refusal(
-            f'Row {number + 1:,} has a quotation mark (") that is not closed where its cell '
-            "ends, or a cell that is far too long. Correct that row and upload the file again."
+            f"Line {number + 1:,} of the file has a quotation mark ({quote}) that is not closed "
+            "where its cell ends, or a cell that is far too long. Correct that line and "
+            "upload the file again."
         ) from None
-    return Grid(cast(list[list[Cell]], rows), numbers, "point" if separator == "," else None, notes)
+    decimal: DecimalMark | None = "point" if separator == "," else None
+    return Grid(cast(list[list[Cell]], rows), numbers, decimal, notes, separator)
 
 
-def _decode(content: bytes) -> tuple[str, tuple[str, ...]]:
+def decode(content: bytes) -> tuple[str, tuple[str, ...]]:
     # A byte-order mark decides, or else the first that fits. Statistics misread short files.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
@@ -58,7 +64,7 @@ def _decode(content: bytes) -> tuple[str, tuple[str, ...]]:
     return text.replace(SEAM, "").removesuffix("\x1a"), () if is_unicode else (NOT_UNICODE,)
 
 
-def _split(text: str, separator: str) -> Iterator[list[str]]:
+def _split(text: str, separator: str, quote: str) -> Iterator[list[str]]:
     lines: Iterator[str] = io.StringIO(text, newline=None)
     if separator == ALIGNED:
         lines, separator = (re.sub(r"\s{2,}", "\t", line.strip()) for line in lines), "\t"
@@ -67,14 +73,16 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     elif '" ' in text:  # spaces after a closing quote are no reason to refuse
         padding = re.compile(rf'" +(?=[{separator}\n]|\Z)')
         lines = (padding.sub('"', line) for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    return csv.reader(
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
 
 
-def _merit(sample: str, separator: str) -> float:
+def _merit(sample: str, separator: str, quote: str) -> float:
     """The right separator gives rows of one length, and cuts the numbers out cleanly."""
     rows: list[list[str]] = []
     with suppress(csv.Error):  # the rows before it still count
-        rows.extend(itertools.islice(filter(any, _split(sample, separator)), SAMPLE_ROWS))
+        rows.extend(itertools.islice(filter(any, _split(sample, separator, quote)), SAMPLE_ROWS))
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return 0.0

@@ -8,8 +8,8 @@ from enum import Enum, auto
 from bot.tables.cells import MISSING, Grid, quoted, tidy
 from bot.tables.hints import Hints
 from bot.tables.limits import MAX_MARGIN_ROWS
-from bot.tables.numerals import styles_of, values_of
 from bot.tables.questions import Unclear, ask
+from engine.numerals import styles_of, values_of
 
 SAMPLE_ROWS = 2 * MAX_MARGIN_ROWS + 20
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal, get_args
 
 from engine.errors import Refusal, listed
+from engine.numerals import DecimalMark as DecimalMark
 
-DecimalMark = Literal["point", "comma"]
 Words = Literal["missing", "categories"]
 
 

@@ -9,6 +9,7 @@ MAX_STORED_BYTES = 50 * MIB  # per member
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 500
 MAX_SHEET_CELLS = 5_000_000  # a workbook's empty cells take memory too
+MAX_CELLS = 10_000_000  # of a table that is larger than its file: compressed, or counted
 MAX_MARGIN_ROWS = 50  # titles above a table, or notes below it
 
 
@@ -23,8 +24,8 @@ def check_file_size(size: int) -> None:
 def check_unpacked_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise Refusal(
-            f"The workbook is over the limit of {MAX_UNPACKED_BYTES // MIB} MiB once unpacked. "
-            "Save just the sheet with your table as CSV, and upload that."
+            f"The file is over the limit of {MAX_UNPACKED_BYTES // MIB} MiB once unpacked. "
+            "Save just the table that you need as CSV, and upload that."
         )
 
 
@@ -38,4 +39,12 @@ def check_columns(columns: int) -> None:
         raise Refusal(
             f"The table has {columns:,} columns, over the limit of {MAX_COLUMNS}. "
             "Delete those that you do not need."
+        )
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise Refusal(
+            f"The table has {cells:,} cells, over the limit of {MAX_CELLS:,}. "
+            "Delete the columns that you do not need."
         )

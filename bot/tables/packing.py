@@ -38,12 +38,13 @@ class _Table(msgspec.Struct, array_like=True):
     class_names: tuple[str, ...]
     notes: tuple[str, ...]
     misfits: int = 0
+    is_counted: bool = False
 
 
 def pack(table: Table) -> bytes:
     """Return the same bytes for equal tables, and lose no digit."""
     columns = [_Column(c.name, *_shrink(c.values), **_details(c)) for c in table.columns]
-    stored = _Table(columns, table.class_names, table.notes, table.misfits)
+    stored = _Table(columns, table.class_names, table.notes, table.misfits, table.is_counted)
     return VERSION + msgspec.msgpack.encode(stored)
 
 
@@ -52,7 +53,9 @@ def unpack(blob: bytes) -> Table:
         raise Refusal("This upload was stored by a newer logitbot. Upload the file again.")
     stored = msgspec.msgpack.decode(memoryview(blob)[1:], type=_Table)
     columns = (Column(c.name, _expand(c), **_details(c)) for c in stored.columns)
-    return Table(tuple(columns), stored.class_names, stored.notes, stored.misfits)
+    return Table(
+        tuple(columns), stored.class_names, stored.notes, stored.misfits, stored.is_counted
+    )
 
 
 def _details(column: Column | _Column) -> dict[str, Any]:

@@ -1,17 +1,20 @@
 """Reads an uploaded file: bytes to cells, cells to a table, and its columns to their types."""
 
 import gc
+from dataclasses import replace
 from pathlib import PurePath
 
-import numpy as np
-
-from bot.tables.cells import Grid
+from bot.tables.arff import is_arff, read_arff
+from bot.tables.codes import with_missing_option
 from bot.tables.columns import type_columns
+from bot.tables.counts import as_counted, expanded
 from bot.tables.delimited import read_delimited
 from bot.tables.hints import Hints
-from bot.tables.layout import lay_out
+from bot.tables.layout import Layout, lay_out
 from bot.tables.limits import check_file_size
+from bot.tables.names import doubt_namesakes, meant_first
 from bot.tables.packing import pack
+from bot.tables.statistics_files import SPSS_STARTS, is_stata, read_statistics_file
 from bot.tables.workbook import read_workbook
 from engine.errors import Refusal
 from engine.table import Table
@@ -22,7 +25,8 @@ _OTHER_KINDS = {
     "a PDF": ((b"%PDF",), ""),
     "a password-protected workbook, or one in the old .xls format": ((b"\xd0\xcf\x11\xe0",), ""),
     "a compressed archive": ((b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!"), ""),
-    "a statistics program's own file": ((b"$FL2", b"<stata_dta>", b"PAR1"), ".rds .rdata .dta"),
+    "an R, SAS or Parquet file": ((b"PAR1",), ".rds .rdata .rda .sas7bdat .xpt"),
+    "a damaged or encrypted SPSS or Stata file": ((), ".sav .zsav .dta"),
     "a document": ((b"{\\rtf", b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml"), ""),
     "JSON or code": ((b'{"', b'[{"'), ".json .ipynb .py .r"),
 }
@@ -37,31 +41,34 @@ def read_table(content: bytes, filename: str, hints: Hints) -> Table:
     check_file_size(len(content))
     gc.disable()  # it would search a million new rows for cycles, again and again
     try:
-        grid = _read_grid(content, filename, hints)
-        layout = lay_out(grid, hints.header)
-        table = Table(type_columns(layout, grid.decimal, hints), notes=layout.notes)
+        return _table(_read_layout(content, filename, hints), hints)
     finally:
         gc.enable()
-    _check_last_row(table, layout.numbers[-1])
-    return table
 
 
-def _check_last_row(table: Table, number: int) -> None:
-    """Totals with no label would pass for one more case, and add a class to a 0/1 target."""
-    numeric = [c.values for c in table.columns if not c.is_text and not np.isnan(c.values[-1])]
-    with np.errstate(all="ignore"):
-        sums = [np.isclose(v[-1], np.nansum(v[:-1])) and v[-1] > 1 for v in numeric]
-    if table.rows > 5 and len(sums) > 1 and all(sums):
-        raise Refusal(
-            f"Row {number:,} holds the totals of the rows above it. "
-            "Delete it and upload the file again."
-        )
+def _table(layout: Layout, hints: Hints) -> Table:
+    names = list(layout.columns)
+    hints = as_counted(with_missing_option(layout.declared.merged(hints), names), names)
+    layout = replace(layout, columns=meant_first(layout.columns, layout.namesakes, hints))
+
+    def locate(row: int) -> str:
+        """Counts give the rows other numbers, so until then they go by their place in the file."""
+        if hints.count or hints.trials:
+            return f"line {layout.lines[row]:,} of the file"
+        return f"row {row + 1:,}"
+
+    columns = doubt_namesakes(type_columns(layout, hints, locate), layout.namesakes)
+    return expanded(Table(columns, notes=layout.notes, misfits=layout.misfits), hints, locate)
 
 
-def _read_grid(content: bytes, filename: str, hints: Hints) -> Grid:
+def _read_layout(content: bytes, filename: str, hints: Hints) -> Layout:
     """Go by the content first: a workbook is often named .csv, and the other way round."""
     if content.startswith(b"PK\x03\x04"):
-        return read_workbook(content, hints.sheet)
+        return lay_out(read_workbook(content, hints.sheet), hints)
+    if content.startswith(SPSS_STARTS) or is_stata(content):
+        return read_statistics_file(content, hints)
+    if is_arff(content):
+        return read_arff(content)
     extension = PurePath(filename).suffix.lower()
     for kind, (starts, extensions) in _OTHER_KINDS.items():
         if content.startswith(starts) or extension in extensions.split():
@@ -69,4 +76,4 @@ def _read_grid(content: bytes, filename: str, hints: Hints) -> Grid:
                 f"The file is {kind}, which I cannot read as a table. "
                 "Save your data as a plain CSV or .xlsx file, and upload that."
             )
-    return read_delimited(content)
+    return lay_out(read_delimited(content), hints)

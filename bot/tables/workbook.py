@@ -2,14 +2,16 @@
 
 import datetime
 import io
+from collections.abc import Sequence
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bot.tables.cells import SEAM, Cell, Grid, quoted
+from bot.tables.cells import Cell, Grid, quoted
 from bot.tables.hints import Hints
 from bot.tables.questions import MAX_ANSWERS, Unclear, ask
 from bot.tables.workbook_size import check_workbook_size
 from engine.errors import Refusal, listed, pick
+from engine.numerals import SEAM
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Grid:
@@ -34,21 +36,41 @@ def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in names}
     sizes = {n: s.height * s.width for n, s in sheets.items() if s.height > 2 and s.width > 1}
     name = _main_sheet(sizes) if sizes else max(sheets, key=lambda name: sheets[name].height)
     first_row = (sheets[name].start or (0, 0))[0] + 1
     rows: list[list[Cell]] = []
     numbers = []
-    for number, row in enumerate(sheets.pop(name).to_python(), start=first_row):
+    for number, row in enumerate(_unmerged(sheets.pop(name)), start=first_row):
         cells = [cell if type(cell) is float else _as_text(cell) for cell in row]
-        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+        if type(cells[-1]) is float or any(str(cell).strip() for cell in cells):
             rows.append(cells)
             numbers.append(number)
     note = f"Read the sheet {quoted(name)}."
     if others := [quoted(other) for other in sizes if other != name]:
         note += f" For {listed(others, last='or')}, upload again with the sheet option."
     return Grid(rows, numbers, notes=(note,) if len(book.sheet_names) > 1 else ())
+
+
+def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
+    """A merged cell holds for every row and column that it covers, unless it is a title."""
+    rows = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    room = sheet.height * sheet.width  # merges cannot overlap, so together they cover no more
+    for (first_row, first_column), (last_row, last_column) in sheet.merged_cell_ranges or ():
+        covered = rows[first_row - top : last_row - top + 1] if first_row >= top else []
+        start = first_column - left
+        if not covered or not 0 <= start < len(covered[0]):
+            continue
+        width = min(last_column - left + 1, len(covered[0])) - start
+        if width > 1 and covered[0].count("") == len(covered[0]) - 1:
+            continue
+        if (room := room - width * len(covered)) < 0:
+            raise ValueError("merged cells overlap")
+        for row in covered:
+            row[start : start + width] = [covered[0][start]] * width
+    return rows
 
 
 def _main_sheet(sizes: dict[str, int]) -> str:

@@ -19,10 +19,9 @@ def test_it_says_what_was_modelled_dropped_and_left_out():
     text = summary(f"Survey\nhours,group,year,result\n{rows}absent,a,2024,fail\n", "result")
     for part in [
         "**result** is **pass** (20 rows)",
-        "`/target positive:fail`",
         "30 of 31 rows",
-        "“absent” (row 33)",
-        "row 1 (“Survey”)",
+        "“absent” (row 31)",
+        "the file's line 1 (“Survey”)",
         "hours: numbers from 1.5 to 3",
         "group: 2 categories, reference a",
         "year: never varies",
@@ -43,9 +42,11 @@ def test_names_and_labels_stay_text():
 
 
 def test_what_is_probably_not_meant_is_pointed_out():
-    assert "as one case" in summary("dose,ill,count\n0,0,30\n0,1,9\n1,0,12\n1,1,14\n", "ill")
-    assert "holds −999" in summary("age,ill\n30,0\n41,1\n-999,0\n52,1\n", "ill")
-    assert "holds 999" not in summary("pay,ill\n700,0\n810,1\n999,0\n520,1\n", "ill")
+    assert "count:count" in summary(
+        "dose,ill,count\n" + "0,0,30\n0,1,9\n1,0,12\n1,1,14\n" * 9, "ill"
+    )
+    assert "−999 is used as a number" in summary("age,ill\n30,0\n41,1\n-999,0\n52,1\n", "ill")
+    assert "999 is used" not in summary("pay,ill\n700,0\n810,1\n999,0\n520,1\n", "ill")
 
 
 def test_one_answer_written_two_ways_is_asked_about():

@@ -68,6 +68,7 @@ SAME_TABLE = {
     "details": "sep=,\nCourse,Statistics\nRows,8\n" + CLEAN,
     "units": "hours,passed\n(h),-\n" + BODY,
     "totals": CLEAN + "Total,4\nSource: our survey\n",
+    "totals with no label": CLEAN + f"{sum(HOURS)},4\n",
     "trailing separator": "hours,passed\n" + BODY.replace("\n", ",\n"),
     "R": "hours passed\n" + "".join(f'"{n}" {h} {p}\n' for n, (h, p) in enumerate(ROWS[1:], 1)),
     "workbook": workbook(notes=[["Read me"]], data=[["Survey"], [], *[["", *r] for r in ROWS]]),
@@ -106,11 +107,11 @@ def test_numbers_as_people_write_them(cells, values):
 @pytest.mark.parametrize(
     ("cells", "question"),
     [
-        (["1.234", "2.500", "3.750"], "decimal:comma"),
+        (["1.234", "2.500", "3.750"], "1.234 or 1234"),
         (["0.5", "1,5", "2"], "mixes decimal"),
         (["0.5", "40%", "60%"], "mixes units"),
-        (["1", "2", "3+", "3+"] + ["1"] * 99, "What is that text"),
-        (["1", "2", "withdrawn", "4"], "“withdrawn” (row 4)"),
+        (["1", "2", "3+", "3+"] + ["1"] * 99, "Is that text missing"),
+        (["1", "2", "withdrawn", "4"], "“withdrawn” (row 3)"),
         (["5 kg", "6 kg", "7 kg", "5 kg"], "unit"),
         (["2024-01-01", "2024-01-02", "2024-01-03"] * 2, "dates"),
     ],
@@ -149,7 +150,7 @@ def test_a_first_row_of_0_1_2_is_asked_about_and_its_repeats_are_data():
 def test_a_stray_in_the_first_row_is_not_a_header():
     table = read("tutor,passed\nno,absent\n" + "no,1\nyes,0\n" * 15)
     assert (table.names, table.rows) == (["tutor", "passed"], 31)
-    assert "“absent” (row 2)" in table["passed"].notes[0]
+    assert "“absent” (row 1)" in table["passed"].notes[0]
 
 
 BAD = {
@@ -158,12 +159,10 @@ BAD = {
     "picture": b"\x89PNG\r\n\x1a\n" + bytes(99),
     "cut short": workbook(data=ROWS)[:900],
     "password": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99),
-    "Row 10 has 3 cells": CLEAN + "1,0,5\n" + BODY,
-    "Row 10 has 1 cell": CLEAN + "1\n",
-    "Row 2 has 3 cells": CLEAN.replace(".", ","),
-    "both called": "hours,Hours \n" + BODY,
+    "Line 10 of the file has 3 cells": CLEAN + "1,0,5\n" + BODY,
+    "Line 10 of the file has 1 cell": CLEAN + "1\n",
+    "Line 2 of the file has 3 cells": CLEAN.replace(".", ","),
     "quotation mark": CLEAN + '1,"0\n' + BODY,
-    "totals": CLEAN + f"{sum(HOURS)},4\n",
     "names of the columns": "absent,0\n" + BODY,
     "Which one": workbook(a=ROWS, b=ROWS),
     "10 MiB": b"1" * (MAX_FILE_BYTES + 1),

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
-from bot.tables.cells import SEAM, Cell
-from bot.tables.hints import DecimalMark
 from engine.arrays import Array
 
+DecimalMark = Literal["point", "comma"]
+
+SEAM = "\0"  # never in a cell, so that a whole column can be handled as one string
 CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦฿"
 LONGEST = 60
 _UNITS = CURRENCIES + "%"
@@ -23,9 +25,7 @@ _DRESSED = re.compile(
 _WHOLE = r"(?:[09]*|9[09]{{0,2}}(?:[{0}' ][09]{{3}})+|9[09]?(?:,[09]{{2}})+[{0}][09]{{3}})"
 _WITH_POINT = re.compile(_WHOLE.format(",") + r"(?:\.[09]*)?")
 _WITH_COMMA = re.compile(_WHOLE.format(".") + r"(?:,[09]+)?")
-_BARE = re.compile(f"[-0-9.,eENA{SEAM}]*")
-_MARKS: dict[str, DecimalMark] = {".": "point", ",": "comma"}
-_GAPS: dict[Cell, Cell] = {"": "nan", "NA": "nan"}
+_OUT_OF = re.compile(r"(-?[0-9][0-9.,]*) ?(?:/|out of) ?([0-9][0-9.,]*)")
 _PLAIN = str.maketrans("(−–－．", "----.", _UNITS + ")'’ ")
 
 
@@ -56,24 +56,10 @@ def values_of(texts: Sequence[str], mark: DecimalMark) -> Array:
     return np.fromiter(map(float, plain.split(SEAM)), float, len(texts))
 
 
-def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
-    """Quickly read a column with nothing to decide: its values, and any mark that it shows."""
-    texts = [cell for cell in cells if type(cell) is str]
-    joined = SEAM.join(texts)
-    if not _BARE.fullmatch(joined):
-        return None
-    marks = {mark for sign, mark in _MARKS.items() if sign in joined}
-    if marks and marks != {style.mark for style in styles_of(texts[:200]) if style and style.mark}:
-        return None
-    if "comma" in marks:
-        if len(marks) > 1 or len(texts) < len(cells):
-            return None
-        cells = [*joined.replace(",", ".").split(SEAM)]
-    try:
-        values = np.fromiter(map(float, map(_GAPS.get, cells, cells)), float, len(cells))
-    except ValueError:
-        return None
-    return None if np.isinf(values).any() else (values, marks)
+def out_of(text: str) -> tuple[str, str] | None:
+    """Split a score such as "7 / 10" into its two numerals."""
+    match = _OUT_OF.fullmatch(text)
+    return (match[1], match[2]) if match and all(map(is_numeral, match.groups())) else None
 
 
 @lru_cache(maxsize=2**16)

@@ -1,0 +1,200 @@
+"""Rule 1: a row that does not fit its columns is not a case.
+
+Such a row is words where the columns hold something else, as a second header is, or figures
+about other rows, as a total is. A label alone never decides: a student may be called Max.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from bot.tables.cells import Cell, texts_in, tidy
+from bot.tables.profiles import Profile, profiles_of
+from engine.arrays import Array, Mask
+from engine.numerals import SEAM
+
+EDGE_ROWS = 5  # extra headers and unlabelled totals are this near to the top or the bottom
+CELLS_JUDGED = 40  # of a row
+ROWS_JUDGED = 30  # of those with one label; they speak for the rest
+MOST_SUBTOTALS = 2_000
+
+_Figure = Callable[[Array], float | np.floating]
+_FIGURES: dict[_Figure, str] = {
+    np.sum: "total totals totale totaal subtotal sum summe gesamt ergebnis gesamtergebnis somme",
+    np.mean: "mean average avg mittelwert durchschnitt moyenne promedio gemiddelde",
+    np.median: "median",
+    len: "count",
+    lambda values: np.std(values, ddof=1): "sd std stdev stddev deviation",
+    np.min: "min minimum",
+    np.max: "max maximum possible",
+}
+_FIGURE_OF = {word: figure for figure, words in _FIGURES.items() for word in words.split()}
+_STEMS = [word for word in _FIGURE_OF if not any(w in word and w != word for w in _FIGURE_OF)]
+_ALSO_NAMES = {"min", "max", "sum", "sd"}
+_MOST_LABEL_WORDS = 6
+
+
+def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
+    """Return the rows that are no cases. The `short` ones left off cells at their ends."""
+    rows = len(columns[0])
+    if rows < 4:
+        return set()
+    labelled = _labelled_rows(columns)
+    suspects = {row for group in labelled.values() for row in group}
+    edge = min(EDGE_ROWS, rows // 4)
+    profiles = profiles_of(columns, {*range(edge), rows - 1, *suspects})
+    found = {row for row in short[:MOST_SUBTOTALS] if _is_heading(profiles, row)}
+    for row in range(min(EDGE_ROWS, rows // 2)):
+        if _is_wordy(profiles, row) or (row not in suspects and _is_full_marks(profiles, row)):
+            found.add(row)
+        elif row not in suspects:
+            break
+    is_case = np.ones(rows, dtype=bool)
+    is_case[[*found, *suspects]] = False
+    for (place, word), group in labelled.items():
+        judged = [
+            row for row in group[:ROWS_JUDGED] if _sums_up(profiles, is_case, row, place, word)
+        ]
+        # Most of them or none, or else a rating of "Average" with a gap would pass for a figure.
+        if 2 * len(judged) > min(len(group), ROWS_JUDGED):
+            found.update(group[ROWS_JUDGED:], judged)
+        elif rows - 1 in judged and columns[place].count(columns[place][-1]) == 1:
+            found.add(rows - 1)
+    if is_case[-1] and rows > 5 and _is_bare_total(profiles, is_case):
+        found.add(rows - 1)
+    return found
+
+
+def _is_wordy(profiles: list[Profile], row: int) -> bool:
+    """Whether nearly every cell that can be judged is unlike the rest of its column."""
+    # Above a column of ticks, a second header repeats the option that is ticked.
+    judged = (p.fits(row) for p in profiles[:CELLS_JUDGED] if len(p.labels) != 1)
+    verdicts = [verdict for verdict in judged if verdict is not None]
+    unlike = verdicts.count(False)
+    fewest = 1 if _lacks_a_key(profiles, row) else 2
+    return unlike >= fewest and unlike >= 0.8 * len(verdicts)
+
+
+def _is_heading(profiles: list[Profile], row: int) -> bool:
+    """Whether a row is one piece of text that is no label of the first column."""
+    first, *others = profiles
+    if any(p.cells[row] != "" for p in others) or not first.text(row):
+        return False
+    return not first.fits(row)
+
+
+def _lacks_a_key(profiles: list[Profile], row: int) -> bool:
+    """Whether a row leaves blank a column that every case fills, such as its name or ID."""
+    blank = (p for p in profiles[:CELLS_JUDGED] if not str(p.cells[row]).strip())
+    return any(p.is_always_filled for p in blank)
+
+
+def _has_a_label(profiles: list[Profile], row: int) -> bool:
+    return any(p.labels and p.fits(row) for p in profiles[:CELLS_JUDGED])
+
+
+def _numbers(profiles: list[Profile], row: int) -> Iterator[tuple[Profile, float]]:
+    for profile in profiles[:CELLS_JUDGED]:
+        if (value := profile.number(row)) is not None:
+            yield profile, value
+
+
+def _reaches_every_top(profiles: list[Profile], row: int) -> bool:
+    numbers = list(_numbers(profiles, row))
+    has_marks = any(len(np.unique(p.usual)) > 2 for p, _ in numbers)
+    return has_marks and len(numbers) > 1 and all(value >= p.usual.max() for p, value in numbers)
+
+
+def _is_full_marks(profiles: list[Profile], row: int) -> bool:
+    """Whether a row gives what each task is out of, in whatever language."""
+    lacks_a_key = _lacks_a_key(profiles, row)
+    return lacks_a_key and _reaches_every_top(profiles, row) and not _has_a_label(profiles, row)
+
+
+def _labelled_rows(columns: list[list[Cell]]) -> dict[tuple[int, str], list[int]]:
+    """Find the rows with a label such as "North Total", by its column and its telling word."""
+    found: dict[tuple[int, str], list[int]] = defaultdict(list)
+    for place, cells in enumerate(columns[:CELLS_JUDGED]):
+        if not (stems := _stems_in(cells)):
+            continue
+        search = re.compile("|".join(stems), re.IGNORECASE).search
+        texts = [cell for cell in set(cells) if isinstance(cell, str) and search(cell)]
+        words = {
+            cell: word
+            for cell, text in zip(texts, tidy(texts), strict=True)
+            if (word := _telling_word(text))
+        }
+        for row, cell in enumerate(cells if words else ()):
+            if cell in words:
+                found[place, words[cell]].append(row)
+    most = min(MOST_SUBTOTALS, len(columns[0]) // 2)
+    return {key: rows for key, rows in found.items() if len(rows) <= most}
+
+
+def _stems_in(cells: list[Cell]) -> list[str]:
+    lowered = SEAM.join(texts_in(cells)).lower()
+    return [stem for stem in _STEMS if stem in lowered] if lowered.islower() else []
+
+
+def _telling_word(label: str) -> str:
+    """Return the first or last word of a label, if it names a figure."""
+    words = re.findall(r"[^\W_]+", label.casefold())
+    if not 0 < len(words) <= _MOST_LABEL_WORDS:
+        return ""
+    return next((word for word in (words[-1], words[0]) if word in _FIGURE_OF), "")
+
+
+def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word: str) -> bool:
+    """Whether a row's cells bear out its label."""
+    numbers = list(_numbers(profiles, row))
+    others = [p for p in profiles if p is not profiles[place]]
+    is_first = not any(p.text(row) for p in profiles[:place])
+    if is_first and profiles[place].is_numeric and not _has_a_label(others, row):
+        return True  # the label stands where a case has a number
+    if _has_a_label(others, row) and not _lacks_a_key(others, row):
+        # A subtotal may repeat its group's name, but then its figures must show what it is.
+        needed = max(2, len(numbers))
+    elif word in _ALSO_NAMES:
+        needed = max(1 if _lacks_a_key(others, row) else 2, len(numbers))
+        if word == "max" and row < EDGE_ROWS and _is_full_marks(profiles, row):
+            return True
+    elif _lacks_a_key(others, row) or any(p.is_unusual(value) for p, value in numbers):
+        return True
+    elif _FIGURE_OF[word] is np.max:
+        return _reaches_every_top(profiles, row)
+    else:
+        needed = len(numbers) // 2 + 1
+    matches = (_is_figure(p, is_case, row, _FIGURE_OF[word]) for p, _ in numbers)
+    return sum(matches) >= needed
+
+
+def _is_figure(profile: Profile, is_case: Mask, row: int, figure: _Figure) -> bool:
+    """Whether a cell is this figure of all cases, or of those since the last such row."""
+    before = np.flatnonzero(~is_case[:row])
+    start = int(before[-1]) + 1 if len(before) else 0
+    for values in (profile.values[is_case], profile.values[start:row]):
+        known = values[np.isfinite(values)]
+        if len(known) > 1:
+            with np.errstate(all="ignore"):
+                expected = float(figure(known))
+            is_rounded = figure not in (np.sum, np.min, np.max, len)
+            if abs(profile.values[row] - expected) <= abs(expected) * (
+                0.02 if is_rounded else 1e-6
+            ):
+                return True
+    return False
+
+
+def _is_bare_total(profiles: list[Profile], is_case: Mask) -> bool:
+    """Whether the last row is every column's sum or mean, with no label that is known here."""
+    row, above = len(is_case) - 1, is_case.copy()
+    above[row] = False
+    numbers = list(_numbers(profiles, row))
+    if len(numbers) < 2 or _has_a_label(profiles, row):
+        return False
+    if all(value > p.usual.max() for p, value in numbers):
+        return all(_is_figure(p, above, row, np.sum) for p, _ in numbers)
+    is_odd = any(p.is_unusual(value) for p, value in numbers)
+    return is_odd and all(_is_figure(p, above, row, np.mean) for p, _ in numbers)
