@@ -3,30 +3,21 @@
 import numpy as np
 
 from engine.arrays import Array, Indices
-from engine.exact.likelihood import Likelihood
-from engine.exact.newton import MOST_HALVINGS, MOST_STEPS, newton_step
-
-AT_THE_LIMIT = 1 - 1e-9
+from engine.model import gradient, log_loss
 
 
 def best_within(design: Array, labels: Indices, limit: float) -> Array:
-    """Return the two-class weights of least log-loss with each weight within ±limit.
+    """Return the two-class weights of least log-loss with each weight within ±limit."""
+    from scipy.optimize import minimize  # slow to load, and seldom needed
 
-    This is Newton's method, except that a weight which presses against its limit is held there.
-    """
-    likelihood = Likelihood(design, labels)
-    weights = np.zeros(likelihood.size)
-    loss = likelihood.loss(weights)
-    for _ in range(MOST_STEPS):
-        gradient, information = likelihood.derivatives(weights)
-        free = (np.abs(weights) < limit * AT_THE_LIMIT) | (weights * gradient > 0)
-        step = np.zeros_like(weights)
-        step[free] = newton_step(gradient[free], information[np.ix_(free, free)])
-        for halvings in range(MOST_HALVINGS):
-            trial = np.clip(weights + step / 2**halvings, -limit, limit)
-            if (trial_loss := likelihood.loss(trial)) < loss:
-                break
-        else:
-            break
-        weights, loss = trial, trial_loss
-    return weights
+    sizes = np.abs(design).max(axis=0).clip(min=1)  # the search needs columns of like size
+    columns = design / sizes
+    best = minimize(
+        lambda weights: log_loss(columns @ weights, labels),
+        np.zeros(len(sizes)),
+        jac=lambda weights: gradient(columns, labels, weights),
+        bounds=[(-limit * size, limit * size) for size in sizes],
+        method="L-BFGS-B",
+        tol=0,
+    )
+    return np.asarray(np.clip(best.x / sizes, -limit, limit))

@@ -8,7 +8,7 @@ from engine.exact.likelihood import Likelihood
 from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge
 from engine.exact.summary import chi_squared_tail
-from engine.model import gradient, log_loss
+from engine.model import gradient
 from tests.support.fitting import random_problem
 
 
@@ -64,19 +64,14 @@ def test_firths_null_model_is_the_best_without_slopes():
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_best_within_matches_a_bounded_optimiser(seed):
+def test_no_weight_within_its_limit_could_lower_the_loss(seed):
     problem = likelihood(2, seed=seed, strength=1 + seed * 2)
     x, y = problem.design + np.array([0, seed % 4, 0]), problem.labels
-    theirs = optimize.minimize(
-        lambda w: log_loss(x @ w, y),
-        np.zeros(3),
-        jac=lambda w: gradient(x, y, w),
-        bounds=[(-5, 5)] * 3,
-        tol=1e-14,
-    )
-    ours = best_within(x, y, 5)
-    assert abs(ours).max() <= 5
-    assert log_loss(x @ ours, y) <= theirs.fun + 1e-10
+    x[:, 2] *= 10 ** (seed % 5)
+    best = best_within(x, y, 5)
+    downhill = -gradient(x, y, best) / abs(x).max(axis=0)
+    assert abs(best).max() <= 5
+    assert np.clip(best + downhill, -5, 5) == pytest.approx(best, abs=1e-7)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 5, 42, 1900])
