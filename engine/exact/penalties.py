@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Ridge:
     def size(self) -> int:
         return self.likelihood.size
 
-    @property
+    @cached_property
     def _matrix(self) -> Array:
         classes = self.likelihood.classes
         centring = np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
@@ -114,7 +115,8 @@ class Firth:
         gradient, information = self.likelihood.derivatives(weights)
         root = np.asarray(np.linalg.cholesky(information))
         whiten = np.linalg.inv(root)  # gives columns on which the information is the identity
-        lengths = [np.square(whiten @ x.T).sum(axis=0) for x, _ in self.likelihood.blocks]
+        blocks = (whiten @ x.T for x, _ in self.likelihood.blocks)
+        lengths = [np.einsum("ij,ij->j", block, block) for block in blocks]
         p = sigmoid(self.likelihood.design @ weights)
         leverage = p * (1 - p) * np.concatenate(lengths)
         return _Parts(gradient - (leverage * (0.5 - p)) @ self.likelihood.design, root, p, leverage)

@@ -20,12 +20,15 @@ MOST_TRIES = 200
 STEEPEST_START = 10.0  # a guess that raises the loss by more is no place to start a refit
 
 
-def rise_at_zero(firth: Firth, best: Place, rows: Array) -> float | None:
-    """Return how much the least loss rises when `rows` @ weights is held at 0."""
+def rise_at_zero(firth: Firth, best: Place, rows: Array, rugged: bool) -> float | None:
+    """Return how much the least loss rises when `rows` @ weights is held at 0.
+
+    A `rugged` loss has valleys side by side, and so may any loss far from its best weights.
+    Then the refit sets out from zero weights too.
+    """
     near = moved(firth, best, shift(best, rows, -rows @ best.weights))
     starts = [near] if np.isfinite(near.loss) else []
-    # Far from the best weights the loss can have several valleys, so come from both sides.
-    if not near.loss < best.loss + RISE_95 / 4:
+    if rugged or not near.loss < best.loss + STEEPEST_START:
         starts.append(place_at(firth, np.zeros(firth.size)))
     ends = [settle(firth, start, rows, CLOSE) for start in starts]
     losses = [end.loss for end in ends if end.settled]

@@ -36,6 +36,7 @@ class _FirthFit:
     loss: Firth
     best: Place
     units: Array  # turns these weights into the data's units
+    rugged: bool  # with no tied rows to hold it, the boundary can settle into several gaps
 
 
 @dataclass(eq=False)
@@ -71,7 +72,7 @@ class Refits:
                 if not (size := float(np.abs(row).max())):
                     return None
                 below, above = (upper_end(firth, best, side * row / size) for side in (-1, 1))
-                rise = rise_at_zero(firth, best, row[None] / size)
+                rise = rise_at_zero(firth, best, row[None] / size, self._firth.rugged)
         except _NO_ANSWER:
             return None
         if below is None or above is None or rise is None:
@@ -121,7 +122,7 @@ class Refits:
             basis, _ = find_basis(raw_design(rest), rest.names, self.patience)
             if basis.mixing.shape[1] + len(rows) > fit.loss.size:
                 return None  # a dropped feature could stand in for them
-        rise = rise_at_zero(fit.loss, fit.best, np.linalg.qr(rows.T).Q.T)
+        rise = rise_at_zero(fit.loss, fit.best, np.linalg.qr(rows.T).Q.T, fit.rugged)
         return None if rise is None else (2 * rise, len(rows))
 
     @cached_property
@@ -132,7 +133,8 @@ class Refits:
         firth = Firth(Likelihood(basis.apply(design), data.train.labels, 2, self.patience))
         start = place_at(firth, basis.from_data_units(self.session.coefficients))
         best = settle(firth, start, np.empty((0, firth.size)), CLOSE / 1000)
-        return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)))
+        rugged = bool(self.session.fit and self.session.fit.separation == "complete")
+        return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)), rugged)
 
 
 def _without(data: Dataset, names: Collection[str]) -> Dataset:

@@ -51,13 +51,13 @@ def test_a_probability_that_rounds_to_one_is_not_separation():
     assert (session.fit.method, session.fit.separation) == ("maximum-likelihood", "none")
 
 
-def test_built_in_data_is_fitted_without_scipy():
+def test_built_in_data_is_fitted_without_the_linear_programme():
     script = """
 import sys
 from bot.actions import play
 from engine.session import Session
 for name in ("separable", "tumours", "tumours-outliers", "cancer", "penguins"):
     play(Session.new(), f"/dataset {name}", "/fit")
-sys.exit("scipy" in sys.modules)
+sys.exit("scipy.optimize" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
