@@ -20,6 +20,18 @@ from engine.errors import Refusal
 from engine.terms import parse_terms, term_name
 
 
+async def after_change_of_mind(store: Store, seat: Seat, action: Action) -> Seat:
+    """Other terms, or another target, take back a question about the file's present model."""
+    lock = store.drafts.lock(seat.member)
+    if not (seat.uploading and isinstance(action, Features | Target)) or lock.locked():
+        return seat
+    async with lock:
+        draft = await store.drafts.find(seat.member)
+        if draft and draft.is_model:
+            await store.commit(save_draft(seat.member, draft.unasked()))
+    return await store.seats.find(seat.member)
+
+
 async def question_first(store: Store, models: Models, seat: Seat, action: Action) -> Draft | None:
     """Return the member's draft with a new question, if the action must wait for its answer."""
     if not isinstance(action, Features | Target):
@@ -42,7 +54,7 @@ async def question_first(store: Store, models: Models, seat: Seat, action: Actio
     async with store.drafts.lock(member):
         if await store.drafts.find(member) != draft:
             return None
-        asking = replace(draft, pending=pending)
+        asking = replace(draft, pending=pending, waiting=True)
         await store.commit(save_draft(member, asking))
     return asking
 

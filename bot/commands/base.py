@@ -9,7 +9,7 @@ import discord
 from discord.ext import commands
 
 from bot.actions import Action, ExactFit, Show
-from bot.classroom.doubts import question_first
+from bot.classroom.doubts import after_change_of_mind, question_first
 from bot.classroom.lanes import is_instant
 from bot.classroom.models import Change, Models
 from bot.classroom.rules import forbid_in_challenge
@@ -105,6 +105,7 @@ class Topic(commands.Cog):
             action = Show(pick("view", action.view, ALL_VIEWS), action.page)
         slow = isinstance(action, ExactFit)  # its progress must not replace a clicked message
         exchange.expect(private or seat.room.kind is not Kind.CLASS, False if slow else None)
+        seat = await after_change_of_mind(self.store, seat, action)
         if draft := await question_first(self.store, self.models, seat, action):
             await exchange.send(question_reply(draft))
             return

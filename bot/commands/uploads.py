@@ -232,8 +232,7 @@ class Uploads(Topic, name="Your own data"):
         async with self._turn(exchange) as seat:
             draft = await self._asking(seat, key)
             if draft.is_model:
-                settled = replace(draft, pending=None, waiting=False)
-                await self.store.commit(save_draft(seat.member, settled))
+                await self.store.commit(save_draft(seat.member, draft.unasked()))
                 reply = Reply("Cancelled. Your model is as it was.")
             else:
                 await self.store.uploads.discard(seat.member)

@@ -2,7 +2,7 @@
 
 import asyncio
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -66,6 +66,9 @@ class Draft:
     def key(self) -> str:
         """Changes with what is asked, so that an old button cannot answer a new question."""
         return fingerprint((self.options, self.upload, self.pending))
+
+    def unasked(self) -> "Draft":
+        return replace(self, pending=None, waiting=False)
 
 
 def fingerprint(value: object) -> str:

@@ -91,6 +91,7 @@ async def test_a_class_question_never_shows_the_teachers_private_file(teacher, g
         (("empty.csv", b""), "empty"),
         (("one.csv", b"hours,passed\n1,1\n2,1\n"), "one class"),
         (("lost.csv", None, 10), "download"),
+        (("cut.csv", b"hours,passed\n1,0\n2,1\n3,0\n4,1\n", 500), "cut short"),
         (("huge.csv", b"x", MAX_FILE_BYTES + 1), "10 MiB"),
     ],
 )
@@ -104,14 +105,17 @@ async def test_a_bad_file_leaves_the_previous_model(student, grades, file, cause
 
 async def test_a_file_is_stored_once_and_counts_toward_the_quota(server, student, grades):
     await student("/upload target:passed", file=grades)
-    await student.elsewhere()("/upload target:group", file=grades)
+    other = student.elsewhere()
+    await other("/upload target:group", file=grades)
     assert len(server.query("SELECT id FROM uploads WHERE owner = ?", student.id)) == 1
     with contextlib.closing(sqlite3.connect(server.database)) as connection, connection:
         grow = "UPDATE uploads SET content = zeroblob(?) WHERE owner = ?"
         connection.execute(grow, (MAX_STORED_BYTES, student.id))
+    first, student = student, student.elsewhere()
     another = ("more.csv", grades[1] + b"\n9,1,a,classified0")
     assert "50 MiB" in (await student("/upload target:passed", file=another)).text
-    await student("/forget true")
+    await other("/dataset hours")
+    await first("/dataset hours")
     assert (await student("/upload target:passed", file=another)).image
 
 
