@@ -202,7 +202,7 @@ class Uploads(Topic, name="Your own data"):
                 reply = await self._go_on(seat, draft, options)
         await exchange.send(reply)
 
-    @handles("answer")
+    @handles("clarify")
     async def answer(self, exchange: Exchange, key: str, index: str) -> None:
         async with self._turn(exchange) as seat:
             draft = await self._asking(seat, key)

@@ -35,7 +35,7 @@ def question_reply(draft: Draft) -> Reply:
     assert draft.pending
     question = draft.pending.question
     answers = [
-        Button(answer.label, control("answer", draft.key, index), "primary")
+        Button(answer.label, control("clarify", draft.key, index), "primary")
         for index, answer in enumerate(question.answers)
     ]
     text = lines(f"**A question about {escape(draft.options.filename)}**", escape(question.text))
