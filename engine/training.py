@@ -1,8 +1,10 @@
 """Gradient descent, and the record that a run leaves behind."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import daxpy, ddot
 
 from engine.arrays import Array, Indices
 from engine.model import gradient
@@ -44,16 +46,35 @@ def descend_in_batches(
     seed: int,
 ) -> Array:
     """Like `descend`, but each epoch shuffles the rows and steps once per `batch` of them."""
-    path = [weights]
+    path, shuffler = [weights], np.random.RandomState(seed)
     for epoch in epochs:
         # Seeding by epoch makes 10 epochs and then 10 more the same as 20 at once.
-        order = np.random.RandomState([seed, epoch]).permutation(len(labels))
-        shuffled, outcomes = design[order], labels[order]
-        for start in range(0, len(labels), batch):
-            rows = slice(start, start + batch)
-            weights = weights - learning_rate * gradient(shuffled[rows], outcomes[rows], weights)
+        shuffler.seed([seed, epoch])
+        order = shuffler.permutation(len(labels))
+        shuffled, outcomes = np.ascontiguousarray(design[order]), labels[order]
+        if batch == 1 and weights.ndim == 1:
+            weights = _row_by_row(shuffled, outcomes, weights, learning_rate)
+        else:
+            for start in range(0, len(labels), batch):
+                rows = slice(start, start + batch)
+                slope = gradient(shuffled[rows], outcomes[rows], weights)
+                weights = weights - learning_rate * slope
         path.append(weights)
     return np.array(path)
+
+
+def _row_by_row(design: Array, labels: Indices, weights: Array, learning_rate: float) -> Array:
+    """Take a step for each row x, whose own gradient is (p - y) x.
+
+    On one row, numpy's bookkeeping takes ten times as long as the sums, so this calls BLAS itself.
+    """
+    weights, size = weights.astype(float), len(weights)
+    for row, label in zip(design, labels.tolist(), strict=True):
+        probability = 0.5 + 0.5 * math.tanh(
+            ddot(row, weights) / 2
+        )  # the sigmoid, never overflowing
+        daxpy(row, weights, size, learning_rate * (label - probability))  # w += that × row
+    return weights
 
 
 def epochs_to_keep(epochs: list[int]) -> set[int]:

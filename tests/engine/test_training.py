@@ -66,3 +66,15 @@ def test_a_thinned_run_is_short_and_keeps_both_ends(length):
     kept = epochs_to_keep(epochs)
     assert len(kept) <= 96
     assert {*epochs[:16], *epochs[-24:]} <= kept <= set(epochs)
+
+
+@pytest.mark.parametrize("terms", [1, 2, 9])
+def test_stochastic_descent_follows_each_rows_own_gradient(terms):
+    random = np.random.default_rng(terms)
+    design = np.column_stack([np.ones(30), random.normal(0, 40, (30, terms))])
+    labels, start = random.integers(2, size=30), random.normal(size=terms + 1)
+    expected = start
+    for row in np.random.RandomState([7, 3]).permutation(30):
+        expected = expected - 0.1 * gradient(design[[row]], labels[[row]], expected)
+    path = descend_in_batches(design, labels, start.copy(), 0.1, range(3, 4), 1, 7)
+    assert path == pytest.approx(np.array([start, expected]))
