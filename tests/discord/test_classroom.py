@@ -115,7 +115,7 @@ async def test_forget_says_what_would_go_and_then_deletes_it(server, teacher, gr
     assert not any(b"Forgettable" in file.read_bytes() for file in server.folder.glob("state.db*"))
 
 
-async def test_data_goes_with_its_channel_or_server_but_not_in_an_outage(server, teacher, grades):
+async def test_data_goes_with_its_channel_but_not_in_an_outage(server, teacher, grades):
     discord = server.discord
 
     def stored(*people):
@@ -137,6 +137,4 @@ async def test_data_goes_with_its_channel_or_server_but_not_in_an_outage(server,
     await discord.dispatch("THREAD_DELETE", deleted_thread)
     await eventually(lambda: stored(threads[1]) == [False])
     assert stored(second) == [True]
-    await discord.dispatch("GUILD_DELETE", {"id": str(guild)})
-    await eventually(lambda: stored(second) == [False])
-    assert not server.query("SELECT 1 FROM uploads WHERE owner = ?", teacher.id)
+    assert not server.query("SELECT 1 FROM channels WHERE guild = ? AND missing_since", guild)

@@ -45,7 +45,7 @@ async def test_a_busy_channel_does_not_stall_another(server):
 
 async def test_a_refusal_that_comes_late_is_still_private(teacher):
     await teacher("/dataset cancer")
-    slow = await teacher.send("/train 200 batch:1")
+    slow = await teacher.send("/train 200 batch:2")
     await asyncio.sleep(0.05)
     call = await teacher.classmate().send("/features nothing")
     assert (await call).private
@@ -78,7 +78,7 @@ async def test_stills_go_on_while_animations_queue(server, teacher):
 async def test_a_command_that_waited_past_the_lecture_lock_leaves_the_class_alone(teacher, student):
     await teacher("/dataset cancer")
     calls = []
-    for person, line in [(teacher, "/train 200 batch:1"), (teacher, "/class lecture")]:
+    for person, line in [(teacher, "/train 200 batch:2"), (teacher, "/class lecture")]:
         calls.append(await person.send(line))
         await asyncio.sleep(0.05)
     assert (await student("/dataset xor")).private

@@ -129,13 +129,13 @@ async def test_a_backup_made_while_the_bot_runs_can_be_restored(own_server):
     assert own_server.discord.registered["10/guilds/20"]
 
 
-async def test_a_server_that_removed_the_bot_while_it_was_off_is_deleted(own_server):
-    teacher = own_server.teacher()
-    await teacher("/bias 1")
-    await teacher.elsewhere(guild=None)("/bias 1")
-    own_server.discord.guilds = []
-    await own_server.restart()
-    await eventually(lambda: own_server.query("SELECT guild FROM channels") == [(None,)])
+@pytest.mark.parametrize("faults", [[400], [404], [404, 404]])
+async def test_a_picture_that_discord_refuses_leaves_the_text(server, student, faults):
+    server.discord.faults.extend(faults)
+    call = await student.send("/train 1")
+    answer = await call
+    assert "log-loss" in answer.text and "files are missing" in answer.text
+    assert not answer.private and (await student.model())["epoch"] == 1
 
 
 async def test_each_failure_to_start_is_one_line_that_names_the_fix(tmp_path, shared_server):

@@ -39,3 +39,32 @@ async def test_a_database_in_format_1_opens_whole(format_1):
         (entry,) = await store.challenges.entries(STUDENT.channel, challenge.id)
         assert entry.weights.tolist() == [0, 1]
         assert (await store.seats.find(STUDENT)).room.kind is Kind.CHALLENGE
+
+
+def contents(path):
+    with contextlib.closing(sqlite3.connect(path)) as connection:
+        connection.row_factory = sqlite3.Row
+        tables = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return {
+            table: [dict(row) for row in connection.execute(f"SELECT * FROM {table}")]
+            for (table,) in tables.fetchall()
+        }
+
+
+async def test_the_migrations_keep_every_cell_and_never_use_an_id_again(format_1):
+    with contextlib.closing(sqlite3.connect(format_1)) as connection:
+        connection.executescript(
+            """INSERT INTO progress VALUES (1, 100, 2, 'tour', 14), (2, 100, 2, 'descent', 7);
+            INSERT INTO channels VALUES (101, NULL, NULL, 10, 'lecture', NULL);
+            INSERT INTO seats VALUES (101, 3, 0, 'tour');
+            UPDATE sqlite_sequence SET seq = 9"""
+        )
+    old = contents(format_1)
+    async with open_database(format_1) as database:
+        assert await database.read("PRAGMA foreign_key_check") == []
+    new = contents(format_1)
+    for table, rows in old.items():
+        for row in rows:
+            assert any(row.items() <= kept.items() for kept in new[table]), (table, row)
+    assert [row["done"] for row in new["progress"]] == [1, 0]
+    assert [row["member"] for row in new["channels"]] == [None, 3]
