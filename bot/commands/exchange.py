@@ -125,7 +125,7 @@ class Exchange:
             try:
                 await write(text, view, None if keep_files else [])
             except discord.HTTPException:  # the message was deleted, or its controls are at fault
-                if keep_files:
+                if keep_files or write != self._edit:
                     raise
                 await self._post(self._private, text, components(()), [])
 
