@@ -19,6 +19,7 @@ from bot.commands.guide import Guide
 from bot.commands.lessons import Lessons
 from bot.commands.playground import Playground
 from bot.commands.quizzes import Quizzes
+from bot.commands.registration import register
 from bot.commands.sharing import Sharing
 from bot.commands.upkeep import Upkeep
 from bot.commands.uploads import Uploads
@@ -101,10 +102,7 @@ class LogitBot(commands.Bot):
             cog = topic(services)
             self._controls |= cog.handlers()
             await self.add_cog(cog)
-        guild = discord.Object(self.settings.guild_id) if self.settings.guild_id else None
-        if guild:
-            self.tree.copy_global_to(guild=guild)
-        await self.tree.sync(guild=guild)
+        await register(self, self.settings.guild_id)
 
     async def close(self) -> None:
         await super().close()

@@ -1,5 +1,6 @@
 """Each room's history: a snapshot per change, with an undo stack that is pruned as it grows."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -121,7 +122,15 @@ class Revisions:
             statements[:0] = introduce(member)
         if revisions[-1].number % PRUNE_EVERY == 0:
             statements += [_prune(room, revisions[-1]), self._database.delete_unused("uploads")]
-        await self._database.write(*statements)
+        try:
+            await self._database.write(*statements)
+        except sqlite3.IntegrityError as error:
+            # Erasure restarts a room without its lock, and so may take this revision's number.
+            if error.sqlite_errorcode != sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY:
+                raise
+            raise Refusal(
+                "The file was just replaced or deleted, so nothing changed. /show has the model."
+            ) from None
         data = revisions[-1].session.data
         self._datasets.keep_ready(data)
         self._just_written.pop(room, None)

@@ -79,7 +79,10 @@ async def test_what_is_in_use_does_not_make_way(store, monkeypatch):
     await share(store, csv(1), "class.csv")
     for version in range(2, 6):
         await upload(store, TEACHER, csv(version))
-    for room, name in [(elsewhere.room(Kind.OWN), "elsewhere"), (STUDENT.room(Kind.CLASS), "class")]:
+    for room, name in [
+        (elsewhere.room(Kind.OWN), "elsewhere"),
+        (STUDENT.room(Kind.CLASS), "class"),
+    ]:
         assert (await store.revisions.latest(room)).session.data.recipe.source == f"{name}.csv"
     assert await store.drafts.original_size(elsewhere) == 0
     assert await store.drafts.original(TEACHER) == csv(5)
