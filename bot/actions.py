@@ -56,10 +56,6 @@ class Action(msgspec.Struct, frozen=True):
     def apply(self, session: Session) -> Session:
         raise NotImplementedError
 
-    def may_fit(self, session: Session) -> bool:
-        """Whether `apply` can run an exact fit, and so take long."""
-        return False
-
     def __str__(self) -> str:
         """Write the command as it is typed."""
         names = self.__struct_fields__
@@ -186,9 +182,6 @@ class DataChange(Action, frozen=True):
     def edit(self, session: Session) -> Session:
         raise NotImplementedError
 
-    def may_fit(self, session: Session) -> bool:
-        return session.learning.fit is not None and session.data.test is not None
-
     def apply(self, session: Session) -> Session:
         edited = self.edit(session)
         if session.learning.fit and session.would_leak_into(edited.data):
@@ -211,9 +204,6 @@ class LoadDataset(DataChange, frozen=True):
             return None
         name = pick("dataset", self.name, [*CATALOGUE, CURRENT_DATA])
         return None if name == CURRENT_DATA else name
-
-    def may_fit(self, session: Session) -> bool:
-        return session.learning.fit is not None and bool(self.holdout or session.data.test)
 
     def edit(self, session: Session) -> Session:
         holdout = None if self.holdout is None else float(self.holdout)
@@ -266,9 +256,6 @@ class Target(Action, frozen=True):
     column: str | None = None
     positive: str | None = None
 
-    def may_fit(self, session: Session) -> bool:
-        return session.fit is not None and self.positive is not None
-
     def apply(self, session: Session) -> Session:
         edited = edits.with_target(session, self.column, self.positive)
         old, new = session.data, edited.data
@@ -286,9 +273,6 @@ class ExactFit(Action, frozen=True):
 
     def __post_init__(self) -> None:
         L2.check("l2", self.l2)
-
-    def may_fit(self, session: Session) -> bool:
-        return True
 
     def apply(self, session: Session) -> Session:
         return fit_in_time(session, self.l2, self.per, self.about)

@@ -9,7 +9,7 @@ from engine.session import Session
 def fit_again(session: Session, options: FitOptions) -> Session:
     """Fit with the options that still apply. If no fit can be had, the session stays as it is."""
     data = session.data
-    per = ", ".join(f"{name}={step!r}" for name, step in options.per if name in data.names)
+    per = ", ".join(f"{name}={step!r}" for name, step in options.per if name in data.columns)
     about = options.about if options.about in data.columns else None
     try:
         return fit_in_time(session, options.l2, per, about)

@@ -49,10 +49,10 @@ def test_a_chosen_outcome_stays_with_its_fit(study, line):
 
 
 def test_swapping_a_fitted_outcome_turns_the_odds_ratio_over(study):
-    fitted = play(study, "/fit per:exposed=2")
+    fitted = play(study, "/fit l2:2 about:exposed")
     swapped = play(fitted, "/target positive:case")
     np.testing.assert_allclose(swapped.coefficients, -fitted.coefficients)
-    assert swapped.fit.per == fitted.fit.per
+    assert (swapped.fit.l2, swapped.fit.about) == (2, "exposed")
 
 
 def test_only_naming_the_column_goes_back_to_softmax():

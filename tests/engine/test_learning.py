@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from bot.actions import parse_action, play
+from bot.actions import play
 from bot.store import snapshots
 from engine.session import Session
 from tests.support.fitting import named, session_on
@@ -69,6 +69,13 @@ def test_weights_that_are_not_simply_a_fit_restart(gaps, setup, learning, change
     assert (session.weights.any(), session.fit, session.epoch) == (False, None, 0)
 
 
+def test_a_refit_drops_only_the_options_of_terms_that_went(gaps):
+    lines = "/features a, b", "/dataset current holdout:0.3", "/fit per:a=10, b=2 about:b"
+    assert play(gaps, *lines, "/seed 2").fit.about == "b"
+    fit = play(gaps, *lines, "/features a").fit
+    assert fit.per == (("a", 10),) and fit.about != "b"
+
+
 def test_a_refit_chooses_its_own_method_again():
     separated = after("/dataset penguins", "/features island", "/fit")
     assert separated.fit.l2 > 0
@@ -123,7 +130,6 @@ def test_no_sequence_of_commands_tests_a_row_that_was_learnt(gaps, seed):
         before, session = session, stored(play(session, line))
         rows = set(session.data.train.rows.tolist())
         if session.fit and (line == "/fit" or session.data.recipe != before.data.recipe):
-            assert parse_action(line).may_fit(before) or before.fit
             learnt = rows
         elif "/train" in line:
             learnt |= rows
@@ -143,3 +149,11 @@ def test_a_session_stored_without_the_record_is_treated_with_care(gaps):
     assert not split("/train 3").weights.any()
     assert not split("/train 3", "/bias 1", "/dataset current exclude:1-9").weights.any()
     assert split("/weights 1.5").weights.any()
+
+
+def test_more_training_on_other_rows_forgets_none_of_the_earlier_ones(gaps):
+    held_out = play(gaps, "/dataset current holdout:0.1").data.test.rows + 1
+    lines = f"/dataset current exclude:{', '.join(map(str, held_out))}", "/train 1"
+    split = "/dataset current holdout:0.1 exclude:none"
+    assert play(gaps, *lines, split).weights.any()
+    assert not play(gaps, "/train 1", *lines, split).weights.any()

@@ -12,6 +12,7 @@ from bot.replies.class_messages import rank
 from bot.replies.model_reply import describe
 from bot.replies.reply import plain
 from bot.wording import term_label
+from engine.errors import Refusal
 from engine.session import Session
 from tests.support.fitting import session_on
 
@@ -121,7 +122,8 @@ def test_every_term_is_accepted_as_it_is_printed():
     assert (
         play(start, "/features x", f"/features {', '.join(labels)}").data.names == start.data.names
     )
-    assert play(start, "/fit l2:1 per:a:b·x^2=3").fit.per == (("a:b:x^2", 3),)
+    with pytest.raises(Refusal, match="no odds ratio of its own"):
+        play(start, "/fit l2:1 per:a:b·x^2=3")
 
 
 def test_losses_that_print_alike_share_a_rank():
