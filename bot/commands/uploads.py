@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
@@ -16,6 +17,7 @@ from bot.classroom.reading import Reader, Reading
 from bot.classroom.rules import forbid_in_challenge, require_staff
 from bot.commands.base import Interaction, Topic, exchange_of, handles
 from bot.commands.exchange import Exchange
+from bot.deadline import deadline
 from bot.replies import share_messages
 from bot.replies import upload_messages as messages
 from bot.replies.reply import MAX_OPTIONS, Button, Reply, Row
@@ -274,8 +276,9 @@ def _require_allowed(seat: Seat, options: DraftOptions) -> None:
 
 
 async def _download(file: discord.Attachment) -> bytes:
+    limit_s = min(DOWNLOAD_LIMIT_S, deadline() - time.monotonic())
     try:
-        content = await asyncio.wait_for(file.read(), DOWNLOAD_LIMIT_S)
+        content = await asyncio.wait_for(file.read(), limit_s)
     except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
         raise Refusal("The download from Discord failed. Attach the file again.") from None
     if len(content) < file.size:

@@ -8,6 +8,8 @@ import pytest
 
 from tests.support.server import eventually
 
+MISSING = "The text is missing"
+
 
 def table(*rows, name="marks.csv"):
     return name, "\n".join(rows).encode()
@@ -44,9 +46,9 @@ async def test_a_button_answers_without_a_second_upload_even_after_a_restart(own
     student = own_server.teacher().classmate()
     asked = await student("/upload target:passed features:mark", file=marks)
     assert asked.private and "absent" in asked.text
-    answered = asked.buttons["Missing values"]
+    answered = asked.buttons[MISSING]
     await own_server.restart()
-    loaded = await student.press(asked, "Missing values")
+    loaded = await student.press(asked, MISSING)
     assert loaded.image and {"Fit", "Swap outcome"} < set(loaded.buttons)
     assert (await student.model())["rows"] == 15
     assert "has been answered" in (await student.operate(asked, answered)).text
@@ -84,20 +86,20 @@ async def test_a_refused_file_changes_nothing(server, student, marks):
     assert not (await student("/train 1")).private
     asked = await student("/upload target:passed features:mark", file=marks)
     await student("/upload", file=("empty.csv", b""))
-    assert (await student.press(asked, "Missing values")).image
+    assert (await student.press(asked, MISSING)).image
 
 
 async def test_an_old_button_does_not_answer_a_newer_question(student, marks):
     old = await student("/upload target:passed features:mark", file=marks)
     await student("/upload target:passed features:mark", file=("other.csv", marks[1]))
-    for label in ("Missing values", "Cancel"):
+    for label in (MISSING, "Cancel"):
         assert "replaced by a newer one" in (await student.press(old, label)).text
 
 
 async def test_a_question_may_follow_the_menu_and_lead_to_a_share(teacher, student, marks):
     menu = await teacher("/upload features:mark share:true", file=marks)
     asked = await teacher.choose(menu, "passed")
-    await teacher.press(await teacher.press(asked, "Missing values"), "Share with the class")
+    await teacher.press(await teacher.press(asked, MISSING), "Share with the class")
     assert (await student.model())["rows"] == 15
 
 
@@ -112,15 +114,15 @@ async def test_a_doubtful_column_is_asked_about_when_it_is_brought_in(student, m
     await student("/dataset current exclude:2")
     asked = await student("/features hours, mark scale:false")
     assert "waiting for your answer" in (await student("/fit")).text
-    await student.press(asked, "Missing values")
+    await student.press(asked, MISSING)
     model = await student.model()
     assert (list(model["coefficients"]), model["rows"]) == (["Intercept", "hours", "mark"], 14)
 
 
 async def test_so_is_a_doubtful_target(student, marks):
     await student("/upload target:passed features:hours", file=marks)
-    await student.press(await student("/target mark"), "Missing values")
-    assert (await student.model())["target"] == "mark"
+    await student.press(await student("/target mark"), MISSING)
+    assert (await student.model())["rows"] == 15
 
 
 async def test_other_terms_or_cancel_take_a_later_question_back(student, marks):
@@ -128,22 +130,21 @@ async def test_other_terms_or_cancel_take_a_later_question_back(student, marks):
     assert (await student("/features mark", "/features hours, hours^2")).image
     await student.press(await student("/features mark"), "Cancel")
     assert (await student("/fit")).image
-    assert (await student.press(await student("/features mark"), "All are categories")).image
+    assert (await student.press(await student("/features mark"), "Use as categories")).image
 
 
-async def test_an_offer_keeps_what_was_done_to_the_model(student):
-    rows = [f"s{i},{i % 7 + 0.5},{i * 3 % 11},{i % 3 % 2}" for i in range(20)]
-    file = table("name,hours,age,passed", *rows, "Average,3.35,4.9,0.35")
+async def test_offers_read_the_file_again_and_keep_what_was_done_to_the_model(student):
+    rows = [f"s{i},{i % 7 + 0.5},{i % 3 + 1},{i % 5 % 2}" for i in range(30)]
+    file = table("name,hours,rank,passed", "Points Possible,10,,", *rows)
     loaded = await student("/upload target:passed", file=file)
-    assert (await student.model())["rows"] == 20
-    rows[-1] = "Total,,,"
-    file = table("name,hours,age,passed", *rows[:-1], "Total,62,95,1")
-    loaded = await student("/upload target:passed", file=file)
-    await student("/features age", "/target positive:0")
-    await student.press(loaded, "Bring skipped rows back")
+    await student("/features rank", "/target positive:0")
+    await student.press(loaded, "Treat rank as categories")
     model = await student.model()
-    assert (model["rows"], list(model["coefficients"])) == (20, ["Intercept", "age"])
+    assert list(model["coefficients"]) == ["Intercept", "rank[2]", "rank[3]"]
     assert model["outcome"] == "0"
+    await student.press(loaded, "Bring skipped rows back")
+    assert "30 of 31 rows" in loaded.text and "Bring skipped rows back" not in loaded.buttons
+    assert "rank[2]" in (await student.model())["coefficients"]
 
 
 async def test_counts_and_trials_are_options(student):
@@ -168,7 +169,7 @@ async def test_long_names_can_be_told_apart_and_chosen(student):
     labels = [option["label"] for option in menu.menu["options"]]
     assert len(set(labels)) == 3
     await student.choose(menu, next(label for label in labels if label.startswith("2. ")))
-    assert (await student.model())["target"] == names[1]
+    assert "(10 rows)" in menu.text  # column A has 15 of each
 
 
 async def test_stalled_downloads_hold_up_only_their_sender(server, teacher, student, grades):

@@ -34,8 +34,7 @@ async def test_only_staff_undo_a_share(teacher, student, grades):
 
 async def test_sharing_again_withdraws_the_table_by_every_way(server, teacher, student, grades):
     first = await share(teacher, grades, "hours, secret")
-    question = await teacher("/quiz threshold")
-    await teacher.press(question, "Reveal")
+    question = await teacher.press(await teacher("/quiz threshold"), "Reveal")
     copier, wanderer = teacher.classmate(), teacher.classmate()
     await copier("/sandbox", "/train 1")
     await wanderer("/sandbox", "/train 1", "/dataset xor")
@@ -55,6 +54,19 @@ async def test_sharing_again_withdraws_the_table_by_every_way(server, teacher, s
             await person("/undo")
     tables = server.query("SELECT content FROM uploads WHERE shared_in = ?", teacher.channel)
     assert [b"classified" in content for (content,) in tables] == [False]
+
+
+async def test_a_command_in_flight_cannot_keep_the_withdrawn_table(teacher, student, grades):
+    await share(teacher, grades, "hours, secret")
+    await student("/sandbox")
+    asked = await teacher("/upload target:passed features:hours share:true", file=grades)
+    training = [await student.send("/train 1000 batch:1") for _ in range(4)]
+    await teacher.press(asked, SHARE)
+    for call in training:
+        assert "went wrong" not in (await call).text
+    for _ in range(5):
+        assert b"classified" not in await exported(student)
+        await student("/undo")
 
 
 async def test_a_challenge_on_the_withdrawn_table_ends(teacher, student, grades):
