@@ -13,7 +13,7 @@ from bot.tables.names import name_columns
 from engine.errors import Refusal
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\n\r]*+)*+@relation\b", re.IGNORECASE)
-_DATA = re.compile(r"^\s*+@data\b.*$", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(r"^[ \t]*@data\b.*$", re.IGNORECASE | re.MULTILINE)
 _ATTRIBUTE = re.compile(
     r"""^[ \t]*@attribute\s+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*(.*)""", re.IGNORECASE | re.MULTILINE
 )

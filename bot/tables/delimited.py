@@ -15,7 +15,7 @@ from bot.tables.cells import Cell, Grid, tidy
 from bot.tables.hints import DecimalMark
 from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
 from engine.errors import Refusal
-from engine.numerals import SEAM, is_numeral
+from engine.numerals import SEAM, is_numeral, out_of
 
 ALIGNED = "  "  # columns lined up with spaces, whose cells may hold single spaces
 SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual inside a cell
@@ -88,7 +88,7 @@ def _merit(sample: str, separator: str, quote: str) -> float:
         return 0.0
     width, agreeing = widths.most_common(1)[0]
     cells = tidy(cell for row in rows if len(row) == width for cell in row[:50] if cell)
-    numeric = sum(map(is_numeral, cells)) / max(len(cells), 1)
+    numeric = sum(is_numeral(cell) or bool(out_of(cell)) for cell in cells) / max(len(cells), 1)
     # A stray sign of a likelier kind inside the cells means that they were cut in the wrong place.
-    uncut = sum(";" in cell or "|" in cell for cell in cells) / max(len(cells), 1)
+    uncut = sum(";" in cell or "|" in cell or cell == "/" for cell in cells) / max(len(cells), 1)
     return agreeing / len(rows) * (1 + numeric - uncut)

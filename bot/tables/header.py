@@ -1,6 +1,7 @@
 """Decides which row names the columns, by how each row differs from the data below it."""
 
 import itertools
+import math
 from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -8,8 +9,8 @@ from enum import Enum, auto
 from bot.tables.cells import MISSING, Grid, quoted, tidy
 from bot.tables.hints import Hints
 from bot.tables.limits import MAX_MARGIN_ROWS
+from bot.tables.numbers import loose_values
 from bot.tables.questions import Unclear, ask
-from engine.numerals import styles_of, values_of
 
 SAMPLE_ROWS = 2 * MAX_MARGIN_ROWS + 20
 
@@ -130,11 +131,8 @@ def _study(sample: list[list[str]]) -> list[Row]:
 
 def _signs(texts: list[str], body: int) -> list[Sign]:
     keys = [text.casefold() for text in texts]
-    numbers = {
-        place: float(values_of([text], style.mark or "point")[0])
-        for place, (text, style) in enumerate(zip(texts, styles_of(texts), strict=True))
-        if style
-    }
+    values = loose_values(texts).tolist()
+    numbers = {place: value for place, value in enumerate(values) if not math.isnan(value)}
     below = [place for place in range(body, len(texts)) if keys[place] not in MISSING]
     is_numeric = 2 * sum(place in numbers for place in below) > len(below)
     repeats = Counter(key for key in keys if key not in MISSING)

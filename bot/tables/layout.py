@@ -11,7 +11,7 @@ from bot.tables.cells import Cell, Grid, quoted, tidy
 from bot.tables.header import find_start
 from bot.tables.hints import DecimalMark, Hints
 from bot.tables.limits import MAX_COLUMNS, MAX_MARGIN_ROWS, check_cells, check_columns, check_rows
-from bot.tables.misfits import find_misfits
+from bot.tables.misfits import CELLS_JUDGED, find_misfits
 from bot.tables.names import join_headers, lacks_row_names, name_columns
 from bot.tables.profiles import SAMPLE_ROWS, profiles_of
 from bot.wording import count, shorten
@@ -195,10 +195,12 @@ def _check_short_rows(
     is_habit = len(short) > 1 and not grid.separator.startswith(" ")
     for place in short[:SAMPLE_ROWS]:
         length = len(rows[place])
-        last, following = profiles[length - 1], profiles[length]
-        is_number = is_numeral(last.text(place))
-        is_shifted = last.fits(place) is False and is_number == following.is_numeric
-        if is_shifted or (following.is_numeric and following.is_always_filled and not is_habit):
+        is_shifted = any(
+            here.fits(place) is False and is_numeral(here.text(place)) == following.is_numeric
+            for here, following in itertools.pairwise(profiles[: length + 1][-CELLS_JUDGED:])
+        )
+        next_one = profiles[length]
+        if is_shifted or (next_one.is_numeric and next_one.is_always_filled and not is_habit):
             raise uneven_line(lines[place], length, len(columns))
 
 

@@ -53,15 +53,13 @@ def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
             break
     is_case = np.ones(rows, dtype=bool)
     is_case[[*found, *suspects]] = False
-    for (place, word), group in labelled.items():
-        judged = [
-            row for row in group[:ROWS_JUDGED] if _sums_up(profiles, is_case, row, place, word)
-        ]
-        # Most of them or none, or else a rating of "Average" with a gap would pass for a figure.
-        if 2 * len(judged) > min(len(group), ROWS_JUDGED):
-            found.update(group[ROWS_JUDGED:], judged)
-        elif rows - 1 in judged and columns[place].count(columns[place][-1]) == 1:
-            found.add(rows - 1)
+    summaries = {key: _summaries(profiles, is_case, group, *key) for key, group in labelled.items()}
+    # If Max is a student, so is Min.
+    has_people = any(word in _ALSO_NAMES and not group for (_, word), group in summaries.items())
+    for (place, word), group in summaries.items():
+        others = [p for p in profiles if p is not profiles[place]]
+        is_doubted = has_people and word in _ALSO_NAMES
+        found.update(row for row in group if not is_doubted or _lacks_a_key(others, row))
     if is_case[-1] and rows > 5 and _is_bare_total(profiles, is_case):
         found.add(rows - 1)
     return found
@@ -146,6 +144,19 @@ def _telling_word(label: str) -> str:
     return next((word for word in (words[-1], words[0]) if word in _FIGURE_OF), "")
 
 
+def _summaries(
+    profiles: list[Profile], is_case: Mask, group: list[int], place: int, word: str
+) -> list[int]:
+    """Judge the rows with one label together, or a rating of "Average" might pass for a figure."""
+    judged = group[:ROWS_JUDGED]
+    found = [row for row in judged if _sums_up(profiles, is_case, row, place, word)]
+    if 2 * len(found) > len(judged):
+        return found + group[ROWS_JUDGED:]
+    cells, last = profiles[place].cells, len(is_case) - 1
+    is_own_label = group[-1] == last and cells.count(cells[last]) == 1
+    return [last] if is_own_label and _sums_up(profiles, is_case, last, place, word) else []
+
+
 def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word: str) -> bool:
     """Whether a row's cells bear out its label."""
     numbers = list(_numbers(profiles, row))
@@ -153,7 +164,10 @@ def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word:
     is_first = not any(p.text(row) for p in profiles[:place])
     if is_first and profiles[place].is_numeric and not _has_a_label(others, row):
         return True  # the label stands where a case has a number
-    if _has_a_label(others, row) and not _lacks_a_key(others, row):
+    has_a_label = _has_a_label(others, row)
+    if has_a_label and word in _ALSO_NAMES:
+        return False
+    if has_a_label and not _lacks_a_key(others, row):
         # A subtotal may repeat its group's name, but then its figures must show what it is.
         needed = max(2, len(numbers))
     elif word in _ALSO_NAMES:

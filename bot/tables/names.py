@@ -18,8 +18,9 @@ ROW_NAMES = "row"  # for the unnamed first column in which R and pandas number t
 def join_headers(upper: Sequence[Cell], lower: Sequence[Cell], prefer_lower: bool) -> list[str]:
     """Name the columns from two lines, where a name above may span several names below."""
     pairs = list(itertools.zip_longest(tidy(upper), tidy(lower), fillvalue=""))
-    tops = [top for top, _ in pairs]
-    groups: list[str] = list(itertools.accumulate(tops, lambda left, top: top or left))
+    groups: list[str] = []
+    for top, _ in pairs:
+        groups.append(top or (groups[-1] if groups else ""))
     spans, repeats = Counter(groups), Counter(name for _, name in pairs)
     names = []
     for (top, name), group in zip(pairs, groups, strict=True):

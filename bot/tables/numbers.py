@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.tables.cells import Cell, texts_in, tidy
 from engine.arrays import Array
-from engine.numerals import SEAM, DecimalMark, styles_of, values_of
+from engine.numerals import SEAM, DecimalMark, out_of, styles_of, values_of
 
 _BARE = f"-0123456789.,eENA{SEAM}".encode()
 _MARKS: dict[str, DecimalMark] = {".": "point", ",": "comma"}
@@ -36,10 +36,10 @@ def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
 
 
 def loose_values(cells: Sequence[Cell]) -> Array:
-    """Read each cell by itself, with NaN for what is no number. It asks nothing."""
+    """Read each cell by itself, "7 / 10" as 7, with NaN for what is no number."""
     if plain := plain_numbers(list(cells)):
         return plain[0]
-    texts = tidy(cells)
+    texts = [score[0] if "/" in t and (score := out_of(t)) else t for t in tidy(cells)]
     styles = styles_of(texts)
     values = np.full(len(texts), np.nan)
     for style in filter(None, set(styles)):
