@@ -70,7 +70,7 @@ def _few_events(data: Dataset, fit: Fit) -> str:
     room = int(rows // FEWEST_ROWS_PER_SLOPE)
     cure = "Collect more rows"
     if room:
-        cure = f"Keep {count(room, 'weight')} with /features, or collect more rows"
+        cure = f"Cut down to {count(room, 'weight')} with /features, or collect more rows"
     elif slopes > 1:
         cure = "Use fewer terms with /features, and collect more rows"
     return (

@@ -7,7 +7,7 @@ from bot.reports.fit_numbers import chi_squared, name_of_test, p_value
 from bot.wording import brief, exact
 from engine.dataset import Dataset
 from engine.errors import listed
-from engine.exact.comparisons import Shape
+from engine.exact.comparisons import Pair, Shape
 from engine.exact.contrast import Contrast, Effect, Results
 from engine.exact.inference import Estimate
 from engine.exact.result import Fit, TermTest
@@ -30,7 +30,7 @@ def sentence(results: Results) -> str:
     parts = [*_claims(data, about), _unknown(data, about)]
     disagree = _tests_disagree(about, list(tests.values()))
     if about.partners or about.form in ("category", "power") or disagree:
-        parts += [_test(fit, term, test) for term, test in tests.items()]
+        parts += [_test(data, fit, term, test) for term, test in tests.items()]
     parts += [_verdict(about, fit, disagree), _model(results, about)]
     return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
 
@@ -55,12 +55,12 @@ def _claims(data: Dataset, effect: Effect) -> list[str]:
 def _unknown(data: Dataset, effect: Effect) -> str:
     if not effect.unknown:
         return ""
-    is_category = effect.form == "category"
-    points = [((p.column, p.end), *p.stratum) if is_category else p.stratum for p in effect.unknown]
-    subject = listed(list(dict.fromkeys(place(data, point, _whole) for point in points)), 6, "or")
-    if not is_category:
-        subject = " at ".join(filter(None, [_whole(effect.column), subject]))
-    return f"the data give no finite odds ratio for {subject}"
+    subjects = []
+    for pair in effect.unknown:
+        level = place(data, ((pair.column, pair.end),), _whole)
+        subject = level if effect.form == "category" else _whole(pair.column)
+        subjects.append(subject + _stratum(data, pair))
+    return f"the data give no finite odds ratio for {listed([*dict.fromkeys(subjects)], 6, 'or')}"
 
 
 def _one_change(data: Dataset, effect: Effect) -> str:
@@ -77,7 +77,7 @@ def _one_change(data: Dataset, effect: Effect) -> str:
         if contrast.change.outcome != outcome:
             outcome = contrast.change.outcome
             text += f" {_odds_of(data, outcome)}"
-        items.append(text + _stratum(data, contrast) + _evidence(contrast.change))
+        items.append(text + _stratum(data, contrast.pair) + _evidence(contrast.change))
     return f"{change} was associated with {_all(items)}"
 
 
@@ -86,7 +86,7 @@ def _levels(data: Dataset, contrasts: list[Contrast]) -> str:
     column, reference = first.pair.column, ((first.pair.column, first.pair.start),)
     items = [
         f"{odds_ratio(c.change)} for {cell(data, column, c.pair.end, _whole)}"
-        f"{_stratum(data, c)}{_evidence(c.change)}"
+        f"{_stratum(data, c.pair)}{_evidence(c.change)}"
         for c in contrasts
     ]
     return (
@@ -127,8 +127,8 @@ def _odds_of(data: Dataset, outcome: str, noun: str = "odds") -> str:
     return f"{text} rather than {_whole(data.classes[0])}" if data.is_softmax else text
 
 
-def _stratum(data: Dataset, contrast: Contrast) -> str:
-    return f" at {place(data, contrast.pair.stratum, _whole)}" if contrast.pair.stratum else ""
+def _stratum(data: Dataset, pair: Pair) -> str:
+    return f" at {place(data, pair.stratum, _whole)}" if pair.stratum else ""
 
 
 def _evidence(change: Estimate) -> str:
@@ -137,10 +137,13 @@ def _evidence(change: Estimate) -> str:
     return f" (95% CI {interval(change)}, {p_value(change.p_value)})"
 
 
-def _test(fit: Fit, term: Term, test: TermTest) -> str:
+def _test(data: Dataset, fit: Fit, term: Term, test: TermTest) -> str:
     names = [_whole(f.column if f.categorical else str(f)) for f in term]
-    subject = f"the interaction {'·'.join(names)}" if len(term) > 1 else names[0]
-    if test.df > 1 and len(term) == 1:
+    subject, present = "·".join(names), [{*other} for other in data.recipe.terms]
+    # Without a's own term, a·b also stands for a itself, and its test is of more than interaction.
+    if all({*term} - {factor} in present for factor in term):
+        subject = f"the interaction {subject}"
+    elif test.df > 1:
         subject += " as a whole"
     figures = chi_squared(test.chi2, test.df, test.p_value)
     return f"the {name_of_test(fit)} of {subject} gave {figures}"
@@ -167,7 +170,7 @@ def _verdict(effect: Effect, fit: Fit, disagree: bool) -> str:
     if including < len(effect.contrasts):
         return "where an interval includes 1, the result is inconclusive" if is_doubtful else ""
     which = "the interval" if including == 1 else "every interval"
-    if is_doubtful:
+    if is_doubtful or effect.partners or effect.form == "power":  # the parts together may show one
         return f"{which} includes 1, and the result is inconclusive"
     return f"{which} includes 1, so the data are also consistent with no association"
 

@@ -121,5 +121,6 @@ def stretches(values: Array, shape: Shape, step: float | None) -> list[tuple[flo
             continue
         if start == end:
             start, end = left, right
-        found.append((rounded(start, end - start), rounded(end, end - start)))
+        gap = end - start
+        found.append((max(rounded(start, gap), left), min(rounded(end, gap), right)))
     return found

@@ -40,3 +40,18 @@ def random_problem(random, rows, terms, classes=2, strength=1.0):
 
 def named(x):
     return {f"x{index}": values for index, values in enumerate(x.T)}
+
+
+def counted(names, cells, **settings):
+    """Return a session on a table of counts: (events, rows) for each value, or tuple of values."""
+    keys = [key if isinstance(key, tuple) else (key,) for key in cells]
+    rows = [key for key, (_, size) in zip(keys, cells.values(), strict=True) for _ in range(size)]
+    y = [int(row < events) for events, size in cells.values() for row in range(size)]
+    return session_on(dict(zip(names.split(), zip(*rows, strict=True), strict=True)), y, **settings)
+
+
+def u_shape(sign=1, turn=42):
+    """Draw ages, and an outcome that is rarest at `turn`, or with sign -1 commonest."""
+    random = np.random.default_rng(0)
+    age = random.integers(18, 81, 500).astype(float)
+    return age, (sign * (((age - turn) / 16) ** 2 - 1.5) > random.logistic(size=500)).astype(int)
