@@ -11,6 +11,7 @@ from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.contrast import Results
 from engine.exact.diagnosis import Cut, LopsidedLevel, far_outliers, simple_causes
+from engine.exact.penalties import asked_l2
 from engine.exact.result import Fit
 from engine.recipe import exclusion_command
 
@@ -142,7 +143,7 @@ def _remedy(data: Dataset, fit: Fit) -> str:
 
 
 def _softmax_cure(data: Dataset, fit: Fit) -> str:
-    if not data.is_softmax:
+    if asked_l2(fit, len(data.classes)):
         return ""
     levels = [cause for cause in simple_causes(data, fit) if isinstance(cause, LopsidedLevel)]
     if not levels:
