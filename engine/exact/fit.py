@@ -10,6 +10,7 @@ from engine.dataset import Dataset
 from engine.errors import Refusal
 from engine.exact.basis import CONSTANT, Basis, find_basis, raw_design, shrink_rows
 from engine.exact.diagnosis import far_outliers
+from engine.exact.head_start import rough_steps
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import Objective, minimise
 from engine.exact.penalties import RUNAWAY_L2, SEPARATED_SOFTMAX_L2, Firth, Ridge
@@ -138,7 +139,8 @@ def _ridge_fit(
             known = tuple(error if next(sound) else None for error in errors)
             return weights, replace(fit, method="l2", l2=RUNAWAY_L2, standard_errors=known)
     l2 = fit.l2 or SEPARATED_SOFTMAX_L2
-    weights, converged = minimise(Ridge(likelihood, l2 * strengths @ basis.mixing))
+    ridge = Ridge(likelihood, l2 * strengths @ basis.mixing)
+    weights, converged = minimise(ridge, [None, *rough_steps(ridge)][-1])
     return weights, replace(fit, method="l2", l2=l2, converged=converged)
 
 

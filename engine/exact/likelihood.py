@@ -91,6 +91,9 @@ def _derivatives(design: Array, labels: Indices, weights: Array) -> tuple[Array,
 def _softmax_information(design: Array, scores: Array) -> Array:
     """Return a grid of XᵀWX. For classes a and b, W is -p_a p_b, or p_a(1 - p_a) if a = b."""
     rows, columns = design.shape
+    if not scores.any():  # every p is 1/k, as at the start of each fit
+        even = 1 / (scores.shape[1] + 1)
+        return np.asarray(np.kron(even * (np.eye(scores.shape[1]) - even), design.T @ design))
     probabilities = class_probabilities(scores).T[1:]
     weighted = (probabilities[:, None] * design.T).reshape(-1, rows)
     information = -(weighted @ weighted.T)

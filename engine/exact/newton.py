@@ -66,14 +66,14 @@ def iterates(objective: Objective, start: Array | None = None) -> Iterator[Itera
         weights, loss = weights + step, trial
 
 
-def minimise(objective: Objective) -> tuple[Array, bool]:
+def minimise(objective: Objective, start: Array | None = None) -> tuple[Array, bool]:
     """Walk until only rounding error is left. Return the weights, and whether they got there.
 
     A small decrement is not enough: the walk can also be crawling along a far outlier's tail,
     with a long way still to go. There the curvature keeps falling, so it must hold steady too.
     """
     before = np.zeros(objective.size)
-    for reached in iterates(objective):
+    for reached in iterates(objective, start):
         curvature = reached.curvature.diagonal()
         if reached.converged and (abs(curvature - before) <= STEADY * before).all():
             return reached.weights + reached.step, True

@@ -43,17 +43,24 @@ class Ridge:
         return self.likelihood.size
 
     @cached_property
-    def _matrix(self) -> Array:
+    def _centring(self) -> Array:
         classes = self.likelihood.classes
-        centring = np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
-        return np.asarray(np.kron(centring, np.diag(self.strengths)))
+        return np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
+
+    def _pull(self, weights: Array) -> Array:
+        """Return the penalty's gradient."""
+        return np.ravel(self._centring @ weights.reshape(-1, len(self.strengths)) * self.strengths)
 
     def loss(self, weights: Array) -> float:
-        return self.likelihood.loss(weights) + float(weights @ self._matrix @ weights) / 2
+        return self.likelihood.loss(weights) + float(weights @ self._pull(weights)) / 2
+
+    def gradient(self, weights: Array) -> Array:
+        return self.likelihood.gradient(weights) + self._pull(weights)
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         gradient, information = self.likelihood.derivatives(weights)
-        return gradient + self._matrix @ weights, information + self._matrix
+        information += np.kron(self._centring, np.diag(self.strengths))
+        return gradient + self._pull(weights), information
 
 
 class _Parts(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.arrays import Array, Mask
 from engine.errors import Refusal
+from engine.exact.head_start import rough_steps
 from engine.exact.likelihood import Likelihood
 from engine.exact.newton import iterates
 from engine.exact.result import Separation
@@ -45,6 +46,9 @@ def find_separation(likelihood: Likelihood) -> Verdict:
     the bottom of a bowl, or it drifts along a flat valley that is itself the direction sought.
     """
     own = likelihood.labels[:, None] == np.arange(likelihood.classes)
+    for weights in rough_steps(likelihood):
+        if (won := own | (_margins(likelihood, weights) > TIED)).all():
+            return Verdict(weights, won)
     for steps, reached in enumerate(iterates(likelihood)):
         won = own | (_margins(likelihood, reached.weights) > TIED)
         if won.all():

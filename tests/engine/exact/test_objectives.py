@@ -4,6 +4,7 @@ from scipy import optimize, stats
 
 from engine.exact import likelihood as module
 from engine.exact.bounded import best_within
+from engine.exact.head_start import rough_steps
 from engine.exact.likelihood import Likelihood
 from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge
@@ -27,11 +28,12 @@ def likelihood(classes, terms=2, seed=0, strength=1):
         lambda: Firth(likelihood(2)),
     ],
 )
-def test_derivatives_match_finite_differences(make, monkeypatch):
+@pytest.mark.parametrize("size", [0, 0.5])
+def test_derivatives_match_finite_differences(make, size, monkeypatch):
     monkeypatch.setattr(module, "FEWEST_BLOCK_ROWS", 25)
     monkeypatch.setattr(module, "BLOCK_CELLS", 1)
     objective = make()
-    weights = np.random.default_rng(1).normal(size=objective.size) / 2
+    weights = np.random.default_rng(1).normal(size=objective.size) * size
 
     def slopes(function):
         nudges = 1e-5 * np.eye(objective.size)
@@ -55,6 +57,13 @@ def test_halving_rescues_steps_that_overshoot():
     weights, converged = minimise(Hyperbola())
     assert converged
     assert weights == pytest.approx([3])
+
+
+def test_a_head_start_comes_close_to_where_newtons_method_ends():
+    ridge = Ridge(likelihood(8, terms=30, strength=5), np.array([0, *[0.1] * 30]))
+    *_, rough = rough_steps(ridge)
+    assert rough == pytest.approx(minimise(ridge)[0], abs=0.01)
+    assert not list(rough_steps(likelihood(3)))
 
 
 def test_firths_null_model_is_the_best_without_slopes():
