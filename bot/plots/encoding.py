@@ -5,23 +5,20 @@ import struct
 from collections.abc import Iterable
 
 import numpy as np
-from isal import isal_zlib
-from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image, PngImagePlugin
+from zlib_ng import zlib_ng
 
+from bot.plots.palette import Pixels, indexed
 from engine.arrays import Mask
 
-Pixels = NDArray[np.uint32]
-
-FLAT_RUN, MOST_FLAT_COLOURS, PNG_BLENDS, HASH_BITS = 9, 128, 160, 16
-CLEAR = np.zeros(1, np.uint32)  # no drawn pixel is 0, since every one is opaque
+PNG_EFFORT = 5  # level 6 saves 4% of the bytes, and takes a quarter longer
 KEEP = 1  # GIF's code for leaving a frame in place under the next
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 160, 600, 1800
 
 
 def png(pixels: Pixels) -> bytes:
-    """Compress with ISA-L. Pillow's own writer would take longer than drawing the picture."""
-    indices, palette = indexed(pixels, PNG_BLENDS)
+    """Compress in one call. Pillow's own writer takes twice as long, for a larger file."""
+    indices, palette = indexed(pixels)
     height, width = indices.shape
     rows = np.zeros((height, width + 1), np.uint8)  # each row starts with 0, for "no filter"
     rows[:, 1:] = indices
@@ -30,7 +27,7 @@ def png(pixels: Pixels) -> bytes:
     for kind, content in [
         (b"IHDR", struct.pack(">IIBB3x", width, height, 8, 3)),  # 8 bits, with a palette
         (b"PLTE", palette),
-        (b"IDAT", isal_zlib.compress(rows.data, 2)),
+        (b"IDAT", zlib_ng.compress(rows.data, PNG_EFFORT)),
         (b"IEND", b""),
     ]:
         PngImagePlugin.putchunk(file, kind, content)
@@ -73,35 +70,3 @@ def _image(pixels: Pixels, blends: int) -> Image.Image:
     image = Image.fromarray(indices)
     image.putpalette(palette)
     return image
-
-
-def indexed(pixels: Pixels, blends: int) -> tuple[NDArray[np.uint8], bytes]:
-    """Give a picture its own palette, in which every flat area keeps its exact colour.
-
-    A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
-    Only the blended pixels along edges are rounded, to at most `blends` more colours.
-    """
-    line = pixels.ravel()
-    starts = np.append(0, np.flatnonzero(line[1:] != line[:-1]) + 1)
-    colours, lengths = line[starts], np.diff(starts, append=len(line))
-    flat, counts = np.unique(colours[lengths >= FLAT_RUN], return_counts=True)
-    commonest = flat[np.argsort(counts)[-MOST_FLAT_COLOURS:]]
-    flat = np.append(CLEAR, commonest[commonest != CLEAR])  # so index 0 can be transparent
-
-    table = np.zeros(1 << HASH_BITS, np.uint8)
-    table[_hash(flat)] = np.arange(len(flat))
-    table[_hash(CLEAR)] = 0
-    indices = table.take(_hash(colours))
-    edges = np.flatnonzero(flat.take(indices) != colours)
-    palette = flat.view(np.uint8).reshape(-1, 4)[:, :3].tobytes()
-    if len(edges):
-        strip = Image.frombytes("RGB", (len(edges), 1), colours[edges].tobytes(), "raw", "RGBX")
-        rounded = strip.quantize(min(blends, 256 - len(flat)), Image.Quantize.FASTOCTREE)
-        indices[edges] = np.frombuffer(rounded.tobytes(), np.uint8) + len(flat)
-        palette += bytes(rounded.getpalette() or ())
-    return np.repeat(indices, lengths).reshape(pixels.shape), palette
-
-
-def _hash(colours: Pixels) -> Pixels:
-    """Knuth's multiplicative hash. A clash only means that a colour is rounded like an edge."""
-    return (colours * np.uint32(2654435761)) >> np.uint32(32 - HASH_BITS)

@@ -5,9 +5,9 @@ from functools import lru_cache
 from bot.plots import encoding, theme
 from bot.plots.canvas import Canvas
 from bot.plots.chart import Animation, Chart, Frame
-from bot.plots.encoding import Pixels
 from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
 from bot.plots.marks import draw_mark
+from bot.plots.palette import Pixels
 
 FRAMES_KEPT = 12  # each takes 2.6 MB
 LARGEST_GIF = 1_500_000
@@ -17,7 +17,7 @@ def render(chart: Chart | Animation) -> bytes:
     """Return a PNG, or for an animation a looping GIF."""
     if isinstance(chart, Chart):
         return encoding.png(draw(chart))
-    for blends in (255, 48, 16):  # a crowded film gives up some smoothness to stay small
+    for blends in (255, 32, 16):  # a crowded film gives up some smoothness to stay small
         film = encoding.gif(map(draw, chart.charts), len(chart.charts), blends)
         if len(film) < LARGEST_GIF:
             break

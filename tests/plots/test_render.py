@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from bot.actions import play
 from bot.plots import fonts, lettering, theme
 from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
 from bot.plots.render import draw, render
+from bot.views.model import model_picture
+from engine.session import Session
 
 AXIS = Axis("x", -2, 2, ((-1, "−1"), (1, "1")))
 FRAME = Frame("Title", AXIS, AXIS, (Key("boundary", theme.BOUNDARY),))
@@ -34,7 +37,25 @@ def assert_faithful(image, chart):
 def test_a_png_keeps_every_shade_and_its_smooth_edges():
     image = Image.open(io.BytesIO(render(shaded(1))))
     assert_faithful(image, shaded(1))
-    assert len(image.getcolors()) > 100
+    assert len(image.getcolors()) > 80
+
+
+def test_a_picture_of_more_colours_than_a_palette_holds_stays_close_to_them():
+    places = np.random.default_rng(0).uniform(-2, 2, (20, 30, 2))
+    dots = (Dots(points, theme.class_marker(index, 16)) for index, points in enumerate(places))
+    chart = Chart(FRAME, (*shaded(1).marks, *dots))
+    errors = abs(
+        np.asarray(Image.open(io.BytesIO(render(chart))).convert("RGB")) - true_colours(chart)
+    )
+    assert errors.mean() < 1 and errors.max() < 80
+
+
+def test_a_typical_picture_is_small_enough_for_a_schools_line():
+    session, sizes = Session.new(), []
+    for w1, w2 in np.random.default_rng(0).uniform(-5, 5, (21, 2)):
+        before, session = session, play(session, f"/weights {w1} {w2}")
+        sizes.append(len(render(model_picture(session, before).chart)))
+    assert np.median(sizes) <= 32_000
 
 
 def test_every_frame_of_a_gif_decodes_to_its_chart():
