@@ -146,7 +146,7 @@ def _softmax_cure(data: Dataset, fit: Fit) -> str:
     if asked_l2(fit, len(data.classes)):
         return ""
     levels = [cause for cause in simple_causes(data, fit) if isinstance(cause, LopsidedLevel)]
-    if not levels:
+    if not (levels and fit.standard_errors):  # more than levels is at fault
         return (
             f"For intervals, model one class against the rest: /target positive:{data.outcomes[-1]}"
         )

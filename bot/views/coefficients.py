@@ -22,9 +22,10 @@ from engine.exact.contrast import Results
 from engine.session import Session
 
 MOST_ROWS, MOST_ROOMY_ROWS, ROW_PIXELS, FRAME_PIXELS = 60, 9, 27, 190
+ROOMY_ROW_PIXELS = 62
 INTERVAL, NO_CHANGE = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
-NAME_ROOM, LEVEL_ROOM = 26, 14  # characters, beside a row's numbers
-LONGEST_LABEL = 52
+NAME_ROOM, LEVEL_ROOM = 26, 18  # characters, beside a row's numbers
+LONGEST_LABEL, LONGEST_LARGE_LABEL = 64, 54
 
 
 class Tree(NamedTuple):
@@ -112,9 +113,10 @@ def _ratios(results: Results) -> list[Tree]:
             change = contrast.change
             compared = ratios.compared(data, effect, contrast, lambda text: brief(text, LEVEL_ROOM))
             name = brief(effect.column, NAME_ROOM)
-            if compared != "per 1":
-                room = max(LEVEL_ROOM, NAME_ROOM - len(compared))
-                name = f"{brief(effect.column, room)} {compared}"
+            if effect.form in ("category", "zero-or-one"):
+                name += f" = {compared}"
+            elif compared != "per 1":
+                name += f" {compared}"
             reading = ratios.odds_ratio(change)
             if change.log_interval:
                 reading += f" ({ratios.interval(change)})"
@@ -149,7 +151,7 @@ def _frame(title: str, x: Axis, trees: list[Tree], keys: list[Key]) -> Frame:
     # A name cut short at the axis could lose the level or stratum that tells it from the next.
     if len(trees) <= MOST_ROOMY_ROWS or any(" at " in tree.name for tree in trees):
         y = Axis("", y.low + 0.05, y.high - 0.2)  # each name stands above its line instead
-        row_pixels *= 2
+        row_pixels = ROOMY_ROW_PIXELS
     tall = max(theme.SIZE, row_pixels * len(trees) + FRAME_PIXELS + 31 * (len(keys) // 5))
     return Frame(title, x, y, tuple(keys), pixels_tall=tall)
 
@@ -172,9 +174,10 @@ def _forest(trees: list[Tree], frame: Frame) -> list[Mark]:
         marks.append(Dots(pairs(tree.value, row), marker))
         if is_roomy:
             # Left-to-right marks stop an Arabic or Hebrew name from reversing the numbers.
-            name = brief(tree.name, max(NAME_ROOM, LONGEST_LABEL + 8 - len(tree.reading)))
-            text = f"\u200e{name}\u200e:  {tree.reading}"
-            size = theme.LABEL_TYPE if len(text) <= LONGEST_LABEL else theme.SMALL_TYPE
+            text = f"\u200e{tree.name}\u200e:  {tree.reading}"
+            if len(text) > LONGEST_LABEL:  # the line shows the interval, but only words say whose
+                text = text.rsplit(" (", 1)[0] if tree.interval else text
+            size = theme.LABEL_TYPE if len(text) <= LONGEST_LARGE_LABEL else theme.SMALL_TYPE
             marks.append(Label((tree.value, row - 12 * pixel), text, (0.5, 0), size=size))
     return marks
 

@@ -48,7 +48,7 @@ def share_text(chance: float) -> str:
 
 def crowd_marks(crowds: list[Crowd], classes: tuple[str, ...], x: Axis, top: float) -> list[Mark]:
     """Draw the crowds side by side over the whole width, between y = `top` and y = -0.5."""
-    across = 10 if len(crowds) <= 3 else 5
+    across, margin = (10, 0.12) if len(crowds) <= 3 else (5, 0.28)
 
     def at(shares: Array | float, downs: Array | float) -> Array:
         return pairs(x.low + shares * (x.high - x.low), top + downs * (-0.5 - top))
@@ -57,7 +57,7 @@ def crowd_marks(crowds: list[Crowd], classes: tuple[str, ...], x: Axis, top: flo
     down, along = np.divmod(np.arange(ROWS), across)
     size = {2: 22, 3: 17}.get(len(crowds), 14)
     for index, (label, chances) in enumerate(crowds):
-        shares = (index + 0.12 + 0.76 * along / (across - 1)) / len(crowds)
+        shares = (index + margin + (1 - 2 * margin) * along / (across - 1)) / len(crowds)
         points = at(shares, 0.17 + 0.67 * down / down.max())
         # The modelled class comes first, from the top left.
         owners = np.searchsorted(np.cumsum(chances[::-1]), (np.arange(ROWS) + 0.5) / ROWS)

@@ -166,16 +166,24 @@ def test_softmax_names_each_class():
     assert text.endswith("adjusted for flipper_length_mm.")
 
 
-def test_a_rare_level_under_softmax_has_a_cure_that_works():
+@pytest.mark.parametrize(("rare", "intervals"), [("rare", 2), ("A first", 0)])
+def test_a_rare_level_under_softmax_has_a_cure_that_works(rare, intervals):
     x, y = random_problem(np.random.default_rng(3), 200, 1, classes=3)
     groups = ["a", "b"] * 100
-    groups[41] = "rare"
+    groups[41] = rare
     session = play(session_on({"g": groups, **named(x)}, y), "/fit")
     report = fit_report(session)
-    assert len(said(report.sentence)) == 2
-    assert "no finite odds ratio for g = rare" in report.sentence
+    assert len(said(report.sentence)) == intervals
+    assert "no finite odds ratio for g = " in report.sentence
     assert report.notes[0].endswith("/dataset current exclude:42")
     assert play(session, "/dataset current exclude:42", "/fit").fit.method == "maximum-likelihood"
+
+
+def test_leaving_out_rows_is_no_cure_when_numbers_separate_too():
+    session = session_on(
+        {"g": ["a", "b"] * 14 + ["a", "rare"], "x": range(30)}, np.arange(30) // 10
+    )
+    assert fit_report(play(session, "/fit")).notes[0].endswith("/target positive:2")
 
 
 @pytest.mark.parametrize(

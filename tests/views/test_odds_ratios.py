@@ -28,10 +28,10 @@ def test_an_interaction_is_drawn_by_stratum_and_never_as_its_weight():
     cells["yes", "M"] = 30, 40
     assert rows(chart_of(counted("drug sex", cells, terms="drug*sex"))) == pytest.approx(
         {
-            "drug yes vs no at sex = F": 0.75,
-            "drug yes vs no at sex = M": 12,
-            "sex M vs F at drug = no": 0.375,
-            "sex M vs F at drug = yes": 6,
+            "drug = yes vs no at sex = F": 0.75,
+            "drug = yes vs no at sex = M": 12,
+            "sex = M vs F at drug = no": 0.375,
+            "sex = M vs F at drug = yes": 6,
         }
     )
 
@@ -51,7 +51,7 @@ def test_another_columns_power_is_drawn_as_contrasts():
     age, y = u_shape()
     session = session_on({"g": ["a", "b"] * 250, "age": age}, y, "g, age, age^2")
     level, falling, rising = rows(chart_of(session)).items()
-    assert level[0] == "g b vs a"
+    assert level[0] == "g = b vs a"
     assert "→" in falling[0]
     assert falling[1] < 1 < rising[1]
 
