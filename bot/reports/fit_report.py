@@ -87,7 +87,8 @@ class FitReport:
         quoted = [f"**For your report**\n> {escape(self.sentence)}"]
         if not self.results.fit.converged:
             quoted = []
-        warnings = [*map(escape, self.notes), *(f"⚠ {escape(line)}" for line in self.cautions)]
+        notes = [escape(note) for note in self.notes]
+        warnings = [*notes[:1], *(f"⚠ {escape(line)}" for line in self.cautions), *notes[1:]]
         figures = [escape(line) for line in self.statistics]
         table = [*self.table, *reading_notes(self.results)]
         lines = [heading, *quoted, *warnings, *table, *figures]

@@ -75,3 +75,13 @@ def test_a_long_report_is_attached_whole_and_names_stay_text(stem):
     assert len(report.text) <= MOST_CHARACTERS
     assert not re.search(r"@everyone|(?<!\\)`", report.text)
     assert all(f"\n{name} " in report.attachment[1].decode() for name in columns)
+
+
+def test_lesser_notes_do_not_crowd_a_caution_out_of_the_message():
+    x, y = random_problem(np.random.default_rng(4), 120, 8)
+    x[range(8), range(8)] = 900
+    x[range(8, 16), range(8)] = 1000
+    y[:16] = np.tile(np.arange(8) % 2, 2)
+    report = fit_report(fitted(named(x), y, fit="/fit l2:1"))
+    assert len(report.notes) > 5
+    assert f"⚠ {report.cautions[0]}" in report.text
