@@ -7,7 +7,7 @@ import pytest
 from bot.actions import play
 from bot.reports.fit_report import MOST_CHARACTERS, fit_report
 from engine.session import Session
-from tests.support.fitting import HOURS, PASSED, random_problem, session_on
+from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
 
 
 def fitted(*arguments, fit="/fit", **options):
