@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.blas import daxpy, ddot
 
 from engine.arrays import Array, Indices
 from engine.model import gradient
@@ -68,6 +67,8 @@ def _row_by_row(design: Array, labels: Indices, weights: Array, learning_rate: f
 
     On one row, numpy's bookkeeping takes ten times as long as the sums, so this calls BLAS itself.
     """
+    from scipy.linalg.blas import daxpy, ddot  # scipy is slow to import
+
     weights, size = weights.astype(float), len(weights)
     for row, label in zip(design, labels.tolist(), strict=True):
         probability = 0.5 + 0.5 * math.tanh(

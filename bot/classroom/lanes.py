@@ -15,7 +15,7 @@ def cost_of(action: Action | None, size: Size) -> Cost:
         case actions.Train(epochs=epochs, batch=batch):
             return size.to_train(epochs, batch)
         case actions.Features():
-            return size.at_most().to_look()
+            return Cost(size.to_fit().seconds, size.at_most().to_look().memory)
         case actions.ExactFit() | actions.DataChange() | actions.Target():  # these may refit
             return size.to_fit()
     return size.to_look()
