@@ -1,19 +1,18 @@
 """`logitbot demo`: the simulated channel as a page in the browser."""
 
 import asyncio
-import contextlib
 import importlib.util
 import os
-import signal
 import sys
 import webbrowser
 
 from bot.config import StartupError
+from bot.signals import stop_signals
 
 WELCOME = (
     "Type `/train 50` below, or `/lesson tour`. "
     "**Viewing as**, at the top, switches between the teacher and two students. "
-    "If a reply is out of sight, press **jump to latest**."
+    "To see a command's options, type its name and press Tab."
 )
 EXTRA_MODULES = ("av", "linkify_it", "markdown_it", "regex")
 
@@ -23,20 +22,21 @@ async def demo(open_browser: bool) -> None:
         raise StartupError(
             'The demo needs its extra. In the project\'s folder, run: pip install ".[demo]"'
         )
+    from bot.local.page import adapt
     from bot.local.simulation import simulate
 
     async with simulate() as simulation:
         people, channel = list(simulation.people.values()), simulation.channel
         await people[0].send(channel, WELCOME)
-        async with simulation.env.preview(channel, viewers=people, layout="channel") as preview:
+        preview = simulation.env.preview(channel, viewers=people, layout="channel")
+        adapt(preview, simulation)
+        async with preview:
             print(f"The demo is at {preview.url}")
             print("Type /train 50 there. Ctrl+C here stops it, and nothing is kept.", flush=True)
             if open_browser and _has_desktop():
                 await asyncio.to_thread(webbrowser.open, preview.url)
-            closed = asyncio.ensure_future(preview.wait_closed())
-            with contextlib.suppress(NotImplementedError):  # on Windows
-                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, closed.cancel)
-            await asyncio.wait([closed])
+            endings = map(asyncio.create_task, [preview.wait_closed(), stop_signals().wait()])
+            await asyncio.wait(list(endings), return_when=asyncio.FIRST_COMPLETED)
 
 
 def _has_desktop() -> bool:

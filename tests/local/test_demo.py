@@ -2,18 +2,31 @@ import asyncio
 
 import pytest
 
-from tests.support.browser import CHROMIUM, demo_page, type_command
+from tests.support.browser import CHROMIUM, PICTURE, demo_page, type_line, wait_until_on_screen
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
-async def test_typing_train_in_the_browser_shows_a_picture(tmp_path):
+@pytest.mark.parametrize("size", [(1280, 720), (360, 740)], ids=["desktop", "phone"])
+async def test_a_newcomer_types_whole_lines_and_sees_each_answer(tmp_path, size):
     def browse():
-        with demo_page(tmp_path) as page:
-            assert "no column" in type_command(page, "features", "z").inner_text()
-            message = type_command(page, "train", 50)
-            picture = message.locator("img.attachment-image").element_handle()
-            page.wait_for_function("image => image.naturalWidth > 0", arg=picture)
-            return message.inner_text(), picture.evaluate("image => image.naturalWidth")
+        with demo_page(tmp_path, *size) as page:
+            for line, paste, said in [
+                ("/train 50", False, "log-loss"),
+                ("/weights w1:2 w2:−1.25", True, "1.25"),
+                ("/surface", False, "log-loss"),
+                ("/lesson tour", False, "1 of"),
+            ]:
+                reply = type_line(page, line, paste)
+                wait_until_on_screen(page, reply.locator(PICTURE))
+                assert said in reply.inner_text().lower()
+            for line, said in [
+                ("/weights 9", "w1 must be a number from −5 to 5"),
+                ("/tarin 5", "Did you mean “train”?"),
+                ("/upload target:passed", "To pick a file"),
+                ("/features z", "no column"),
+            ]:
+                reply = type_line(page, line)
+                wait_until_on_screen(page, reply)
+                assert said in reply.inner_text() and "Only you" in reply.inner_text()
 
-    text, width = await asyncio.to_thread(browse)  # Playwright runs an event loop of its own
-    assert "epoch 50" in text and width >= 800
+    await asyncio.to_thread(browse)  # Playwright runs an event loop of its own

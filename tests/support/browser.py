@@ -8,6 +8,7 @@ import sys
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MESSAGES = "#channel-layout article[data-message-id]"
+PICTURE = "img.attachment-image, img.gallery-image"
 QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -28,17 +29,34 @@ def demo_page(folder, width=1100, height=1000):
             demo.terminate()
 
 
-def type_command(page, name, *values):
-    """Type a command and its required options, as a person does, and wait for the answer."""
-    before = page.locator(MESSAGES).last.get_attribute("data-message-id")
+def type_line(page, line, paste=False):
+    """Type a line key by key, or paste it, then press Enter and wait for the answer."""
     page.locator("#channel-composer-input").click()
-    page.keyboard.type(f"/{name}")
-    page.get_by_role("option").filter(has_text=f"/{name}").first.click()
-    for index, value in enumerate(values):
-        page.locator(".command-option-input").nth(index).fill(str(value))
-    page.locator("#send-message").click()
+    (page.keyboard.insert_text if paste else page.keyboard.type)(line)
+    return answer_to(page, lambda: page.keyboard.press("Enter"))
+
+
+def answer_to(page, act):
+    """Do something, and wait for a new message."""
+    before = page.locator(MESSAGES).last.get_attribute("data-message-id")
+    act()
     page.wait_for_function(
         "([all, id]) => [...document.querySelectorAll(all)].at(-1).dataset.messageId != id",
         arg=[MESSAGES, before],
     )
     return page.locator(MESSAGES).last
+
+
+def wait_until_on_screen(page, part):
+    """Wait until all of an element is in view, and loaded if it is a picture."""
+    page.wait_for_function(
+        """part => {
+            const box = part.getBoundingClientRect();
+            const view = document.querySelector("#channel-timeline").getBoundingClientRect();
+            return part.naturalWidth !== 0 && box.height > 10
+                && box.top >= Math.max(view.top, 0) - 1
+                && box.bottom <= Math.min(view.bottom, innerHeight) + 1
+                && box.left >= 0 && box.right <= innerWidth;
+        }""",
+        arg=part.element_handle(),
+    )

@@ -1,0 +1,104 @@
+"""A message's text, buttons, menus and forms, as a terminal shows and works them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import simcord
+from discord import ComponentType
+
+from bot.local.typed import read_file, read_value
+from bot.replies.reply import lines, plain
+from engine.errors import Refusal, pick
+
+Part = dict[str, Any]
+
+
+def parts(tree: list[Part]) -> Iterator[Part]:
+    """Yield every component in reading order, however deeply it is nested."""
+    for part in tree:
+        yield part
+        held = [part[key] for key in ("accessory", "component") if key in part]
+        yield from parts([*part.get("components", []), *held])
+
+
+def _text(tree: list[Part]) -> list[str]:
+    return [p["content"] for p in parts(tree) if p["type"] == ComponentType.text_display.value]
+
+
+def _usable(message: simcord.ResponseMessage) -> list[Part]:
+    return [p for p in parts(message.components) if "custom_id" in p and not p.get("disabled")]
+
+
+def buttons(message: simcord.ResponseMessage) -> list[Part]:
+    return [part for part in _usable(message) if "label" in part]
+
+
+def menus(message: simcord.ResponseMessage) -> list[Part]:
+    return [part for part in _usable(message) if "options" in part]
+
+
+def text_of(message: simcord.ResponseMessage) -> str:
+    return plain(lines(message.content, *_text(message.components)))
+
+
+def controls_of(message: simcord.ResponseMessage) -> str:
+    labels = " ".join(f"[{button['label']}]" for button in buttons(message))
+    return lines(labels and f"press: {labels}", *(f"choose: {_offer(m)}" for m in menus(message)))
+
+
+def _offer(menu: Part) -> str:
+    return ", ".join(f"✓ {o['label']}" if o.get("default") else o["label"] for o in menu["options"])
+
+
+def chosen(menu: Part, option: Part) -> list[str]:
+    """Return the menu's values after a tap on an option. In a menu of several, it toggles."""
+    if menu.get("max_values", 1) == 1:
+        return [option["value"]]
+    return [o["value"] for o in menu["options"] if bool(o.get("default")) != (o is option)]
+
+
+def _fields(form: Part) -> list[tuple[str, Part]]:
+    labelled = (part for part in parts(form["components"]) if part.get("label"))
+    return [(part["label"], part.get("component", part)) for part in labelled]
+
+
+def form_text(form: Part) -> str:
+    fields = []
+    for label, field in _fields(form):
+        now = _offer(field) if "options" in field else field.get("value")
+        fields.append(f"{label} ({now})" if now else label)
+    return lines(
+        form["title"], *map(plain, _text(form["components"])), f"fill: {' | '.join(fields)}"
+    )
+
+
+def filled(form: Part, line: str) -> dict[str, Any]:
+    """Read a form's values, with | between them. A blank one leaves its field as it is."""
+    fields = _fields(form)
+    typed = [text.strip() for text in line.split("|", len(fields) - 1)]
+    typed += [""] * (len(fields) - len(typed))
+    values = {
+        field["custom_id"]: _entry(label, field, text)
+        for (label, field), text in zip(fields, typed, strict=True)
+    }
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _entry(label: str, field: Part, text: str) -> object:
+    kind = ComponentType(field["type"])
+    if kind is ComponentType.file_upload:
+        return read_file(text) if text else None
+    if kind is ComponentType.checkbox:
+        return read_value(label, text, bool, "true or false") if text else field.get("default")
+    if kind is ComponentType.text_input:
+        return text or field.get("value")
+    offered = {option["label"]: option["value"] for option in field["options"]}
+    values = [option["value"] for option in field["options"] if option.get("default")]
+    if text:
+        names = [text] if text in offered else text.split(",")
+        values = [offered[pick(label, name.strip(), offered)] for name in names]
+    if kind is not ComponentType.radio_group:
+        return values
+    if len(values) > 1:
+        raise Refusal(f"{label} takes one choice.")
+    return values[0] if values else None

@@ -1,0 +1,84 @@
+"""What the demo adds to SimCord's page: whole lines run, and the newest reply stays in view.
+
+SimCord has no hooks for either, so this reaches into it. Its version is pinned.
+"""
+
+import json
+from collections.abc import Mapping
+from importlib.resources import files
+from typing import Any
+
+import discord
+from aiohttp import web
+
+from bot.local.simulation import Simulation
+from bot.local.typed import MissingFile, send_line
+from bot.wording import escape
+from engine.errors import Refusal
+
+PICK_A_FILE = "To pick a file, type only the command's name and press Enter."
+
+
+def adapt(preview: Any, simulation: Simulation) -> None:
+    """Call this before the preview is entered."""
+    _run_typed_lines(preview, simulation)
+    _add_script(preview, simulation)
+
+
+def _run_typed_lines(preview: Any, simulation: Simulation) -> None:
+    prepare = preview._prepare_action
+
+    def prepare_action(page: Any, kind: str, body: Mapping[str, Any]) -> Any:
+        as_it_was = prepare(page, kind, body)
+        if kind != "send_message" or not (line := body["content"].strip("` \n")).startswith("/"):
+            return as_it_was
+
+        async def run(action: Any, cursor: int) -> Any:
+            sending = send_line(simulation, page.viewer, line)
+            try:
+                return await preview._run_interaction_action(
+                    page, action, cursor, sending, republish_all=True
+                )
+            except Refusal as refusal:
+                _refuse(simulation, page.viewer.id, refusal)
+            result = preview._finish_action(page, action, "settled", cursor)
+            preview._publish_message_pages()
+            return result
+
+        return run
+
+    preview._prepare_action = prepare_action
+
+
+def _refuse(simulation: Simulation, member: int, refusal: Refusal) -> None:
+    """Answer in private, as the bot, a line that Discord's client would not have sent."""
+    text = f"{refusal} {PICK_A_FILE}" if isinstance(refusal, MissingFile) else str(refusal)
+    backend = simulation.env.backend
+    backend.create_message(
+        simulation.channel.id,
+        backend.bot_user.id,
+        escape(text)[:2000],
+        flags=discord.MessageFlags(ephemeral=True).value,
+        interaction_metadata={"user": {"id": str(member)}},
+        broadcast=False,
+    )
+
+
+def _add_script(preview: Any, simulation: Simulation) -> None:
+    complete = [
+        f"/{command.qualified_name}"
+        for command in simulation.bot.tree.walk_commands()
+        if isinstance(command, discord.app_commands.Command)
+        and not any(option.required for option in command.parameters)
+    ]
+    source = files(__package__).joinpath("page.js").read_text(encoding="utf-8")
+    script = f"\n{{\nconst COMPLETE_COMMANDS = {json.dumps(complete)};\n{source}}}\n"
+    serve = preview._server._static
+
+    async def serve_with_script(request: web.Request) -> Any:
+        response = await serve(request)
+        if request.path == "/app.js":
+            response.text += script
+        return response
+
+    preview._server._static = serve_with_script
