@@ -104,9 +104,8 @@ def _free_fit(basis: Basis, likelihood: Likelihood, fit: Fit) -> tuple[Array, Fi
         weights, converged = minimise(likelihood)
     else:
         firth = Firth(likelihood)
-        lowest = firth_fit(firth)
-        weights, converged = lowest.weights, lowest.settled
-        gain = firth.loss(firth.without_slopes()) - lowest.loss
+        weights, converged = firth_fit(firth)
+        gain = firth.loss(firth.without_slopes()) - firth.loss(weights)
         fit = replace(fit, method="firth", firth_gain=gain)
     errors = _errors(basis, likelihood, weights) if converged else ()
     return weights, replace(fit, converged=bool(errors), standard_errors=errors)

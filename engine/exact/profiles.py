@@ -12,6 +12,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.exact.penalties import Firth
 from engine.exact.quasi_newton import Place, moved, place_at, settle, shift, walk
+from engine.exact.result import Profile
+from engine.exact.summary import chi_squared_tail
 
 RISE_95 = 3.841458820694124 / 2
 CLOSE = 1e-9  # in the loss
@@ -20,8 +22,24 @@ MOST_TRIES = 200
 STEEPEST_START = 10.0  # a guess that raises the loss by more is no place to start a refit
 
 
-def rise_at_zero(firth: Firth, best: Place, rows: Array, rugged: bool) -> float | None:
-    """Return how much the least loss rises when `rows` @ weights is held at 0.
+def profile(firth: Firth, best: Place, row: Array, rugged: bool) -> Profile | None:
+    """Return the 95% interval of `row` @ weights, and the test of whether it is 0."""
+    null = held_at_zero(firth, best, row[None], rugged)
+    if null is None:
+        return None
+    ends = []
+    for way in (-row, row):
+        end = _upper_end(firth, best, way, best)
+        if end is not None and end < 0 and null.loss < best.loss + RISE_95:
+            end = _upper_end(firth, best, way, null)  # another valley reaches past 0
+        if end is None:
+            return None
+        ends.append(end)
+    return Profile(-ends[0], ends[1], chi_squared_tail(2 * (null.loss - best.loss), 1))
+
+
+def held_at_zero(firth: Firth, best: Place, rows: Array, rugged: bool) -> Place | None:
+    """Return the place of least loss at which `rows` @ weights is 0.
 
     A `rugged` loss has valleys side by side, and so may any loss far from its best weights.
     Then the refit sets out from zero weights too.
@@ -31,16 +49,15 @@ def rise_at_zero(firth: Firth, best: Place, rows: Array, rugged: bool) -> float 
     if rugged or not near.loss < best.loss + STEEPEST_START:
         starts.append(place_at(firth, np.zeros(firth.size)))
     ends = [settle(firth, start, rows, CLOSE) for start in starts]
-    losses = [end.loss for end in ends if end.settled]
-    return max(0.0, min(losses) - best.loss) if losses else None
+    return min((end for end in ends if end.settled), key=lambda end: end.loss, default=None)
 
 
-def upper_end(firth: Firth, best: Place, row: Array) -> float | None:
-    """Return the top of the 95% interval of `row` @ weights."""
+def _upper_end(firth: Firth, best: Place, row: Array, place: Place) -> float | None:
+    """Raise `row` @ weights from a place inside the interval, refitting, up to the edge."""
     held, middle = row[None], float(row @ best.weights)
-    inside, outside = 0.0, math.inf  # distances from the middle that are known to be so
-    place, reached = best, 0.0
-    wanted = math.sqrt(2 * RISE_95 * float(row @ best.inverse @ row))
+    reached = nearest = float(row @ place.weights) - middle  # a distance, like those below
+    inside, outside = nearest, math.inf
+    wanted = nearest or math.sqrt(2 * RISE_95 * float(row @ best.inverse @ row))
     for _ in range(MOST_TRIES):
         start = moved(firth, place, shift(place, held, np.array([wanted - reached])))
         if not start.loss < place.loss + STEEPEST_START:
@@ -64,7 +81,7 @@ def upper_end(firth: Firth, best: Place, row: Array) -> float | None:
             if abs(rise - RISE_95) < math.sqrt(CLOSE):
                 return middle + wanted
         if outside - inside < CLOSE * inside:  # the refits fell into another valley here
-            inside, outside = (reached, math.inf) if rise < RISE_95 else (0.0, reached)
+            inside, outside = (reached, math.inf) if rise < RISE_95 else (nearest, reached)
         if not inside < wanted < min(outside, 3 * reached):
             wanted = min((inside + outside) / 2, 3 * reached)
     return None

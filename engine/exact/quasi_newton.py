@@ -5,6 +5,7 @@ step (the BFGS update). So the curvature itself is needed only now and then.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,12 +37,19 @@ def place_at(firth: Firth, weights: Array) -> Place:
     return Place(weights, firth.loss(weights), gradient, np.asarray(np.linalg.inv(curvature)))
 
 
-def firth_fit(firth: Firth) -> Place:
-    """Take Newton's steps while the curvature changes quickly, and cheaper ones from there."""
+def firth_fit(firth: Firth) -> tuple[Array, bool]:
+    """Return Firth's weights, and whether they are at the bottom.
+
+    Newton's steps come first, while the curvature changes quickly, and cheaper ones after.
+    """
     for reached in newton.iterates(firth):
         if reached.decrement < NEARLY_THERE:
             break
-    return settle(firth, place_at(firth, reached.weights), np.empty((0, firth.size)))
+    with suppress(np.linalg.LinAlgError):
+        place = settle(firth, place_at(firth, reached.weights), np.empty((0, firth.size)))
+        if place.settled:
+            return place.weights, True
+    return newton.minimise(firth, reached.weights)  # it copes better with few digits to spare
 
 
 def settle(firth: Firth, start: Place, held: Array, close: float = newton.CONVERGED) -> Place:

@@ -14,11 +14,10 @@ from engine.exact.basis import find_basis, raw_design
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import iterates, minimise
 from engine.exact.penalties import Firth
-from engine.exact.profiles import CLOSE, rise_at_zero, upper_end
+from engine.exact.profiles import CLOSE, held_at_zero, profile
 from engine.exact.quasi_newton import Place, place_at, settle
 from engine.exact.result import Profile
 from engine.exact.shortcut import shortcut
-from engine.exact.summary import chi_squared_tail
 from engine.scaling import Scaling
 from engine.session import Session
 
@@ -67,17 +66,13 @@ class Refits:
             return None
         try:
             with np.errstate(all="ignore"):
-                firth, best = self._firth.loss, self._firth.best
-                row = row @ self._firth.units
-                if not (size := float(np.abs(row).max())):
-                    return None
-                below, above = (upper_end(firth, best, side * row / size) for side in (-1, 1))
-                rise = rise_at_zero(firth, best, row[None] / size, self._firth.rugged)
+                firth = self._firth
+                row = row @ firth.units
+                size = float(np.abs(row).max())  # tiny units would underflow when squared
+                found = profile(firth.loss, firth.best, row / size, firth.rugged) if size else None
         except _NO_ANSWER:
             return None
-        if below is None or above is None or rise is None:
-            return None
-        return Profile(-below * size, above * size, chi_squared_tail(2 * rise, 1))
+        return found and replace(found, low=found.low * size, high=found.high * size)
 
     def _test(self, names: Collection[str]) -> tuple[float, int] | None:
         loss, weights = self._least_loss(_without(self.session.data, names))
@@ -122,8 +117,8 @@ class Refits:
             basis, _ = find_basis(raw_design(rest), rest.names, self.patience)
             if basis.mixing.shape[1] + len(rows) > fit.loss.size:
                 return None  # a dropped feature could stand in for them
-        rise = rise_at_zero(fit.loss, fit.best, np.linalg.qr(rows.T).Q.T, fit.rugged)
-        return None if rise is None else (2 * rise, len(rows))
+        null = held_at_zero(fit.loss, fit.best, np.linalg.qr(rows.T).Q.T, fit.rugged)
+        return None if null is None else (max(0.0, 2 * (null.loss - fit.best.loss)), len(rows))
 
     @cached_property
     def _firth(self) -> _FirthFit:
@@ -166,7 +161,7 @@ def with_profiles(
     for name in dict.fromkeys(wanted):
         if name in profiles or name in dropped:
             continue
-        if profile := refits.profile(np.eye(len(names))[names.index(name)]):
-            profiles[name] = profile
-    found = tuple((name, profiles[name]) for name in names if name in profiles)
-    return replace(session, fit=replace(fit, profiles=found))
+        if found := refits.profile(np.eye(len(names))[names.index(name)]):
+            profiles[name] = found
+    in_order = tuple((name, profiles[name]) for name in names if name in profiles)
+    return replace(session, fit=replace(fit, profiles=in_order))
