@@ -125,8 +125,14 @@ class Refits:
         data = self.session.data
         design = raw_design(data)
         basis, _ = find_basis(design, data.names, self.patience)
+        likelihood = Likelihood(basis.apply(design), data.train.labels, 2, self.patience)
+        weights = basis.from_data_units(self.session.coefficients)
+        # Only the rows near the boundary count now, so make the columns uncorrelated on those.
+        root = np.linalg.cholesky(likelihood.derivatives(weights)[1])
+        basis = replace(basis, mixing=basis.mixing @ np.linalg.inv(root).T)
+        del likelihood  # it can take 160 MB
         firth = Firth(Likelihood(basis.apply(design), data.train.labels, 2, self.patience))
-        start = place_at(firth, basis.from_data_units(self.session.coefficients))
+        start = place_at(firth, root.T @ weights)
         best = settle(firth, start, np.empty((0, firth.size)), CLOSE / 1000)
         rugged = bool(self.session.fit and self.session.fit.separation == "complete")
         return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)), rugged)

@@ -182,3 +182,12 @@ def test_softmax_that_a_number_separates_has_no_inference():
     session = fitted(named(x), y)
     assert (session.fit.l2, session.fit.standard_errors) == (0.1, ())
     assert (asked_l2(session.fit, 3), asked_l2(fitted(named(x), y, l2=2).fit, 3)) == (0, 2)
+
+
+def test_an_interval_holds_zero_just_when_the_test_does_though_the_loss_has_many_valleys():
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        a, b = random.normal(size=300), random.exponential(size=300)
+        session = fitted({"a": a, "b": b}, 1 * ((a > 0) ^ (b > 1)), "a*b")
+        for low, high, p in profiles(session).values():
+            assert (low < 0 < high) == (p > 0.05)
