@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 
 from engine.dataset import Dataset
+from engine.long_names import LONGEST_NAME as LONGEST_NAME
+from engine.long_names import shortened
 
 MINUS = "−"
-LONGEST_NAME = 40
 # Whatever could start formatting, a mention, a link, an emoji, or a list at the start of a line.
 _MARKDOWN = re.compile(r"[\\*_~|`<\[]|(?<=:)/(?=/)|^[->#]|:(?=\w+:)")
 
@@ -23,6 +24,8 @@ def brief(text: str, most: int = LONGEST_NAME) -> str:
     text = " ".join(text.split())
     if len(text) <= most:
         return text
+    if text.endswith("…"):
+        return shorten(text, most)
     level = re.search(r"\[[^\[]*\]$", text)
     ending = level[0] if level and len(level[0]) < most - 6 else text[-most // 3 :]
     return shorten(text, most - len(ending)) + ending
@@ -36,7 +39,8 @@ def named(text: str) -> str:
 def term_label(data: Dataset, name: str) -> str:
     """Write a weight's name for reading: x:y as x·y. A colon in a column's own name stays."""
     parts = next((feature.parts for feature in data.features if feature.name == name), ())
-    return "·".join(part.name for part in parts) if len(parts) > 1 else name
+    label = "·".join(part.name for part in parts) if len(parts) > 1 else name
+    return shortened(label, data.table.names)
 
 
 def shorten(text: str, most: int) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from engine.errors import Refusal, fold, pick
+from engine.long_names import named_by, spelled_out
 
 
 def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
@@ -11,6 +12,7 @@ def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
 
     A product x:y may also be written as replies print it, x·y.
     """
+    text = _with_whole_names(text, columns)
     longest_first = sorted(columns, key=len, reverse=True)
     names = "|".join(re.escape(name).replace(":", "[:·×]") for name in longest_first)
     before, *pieces = re.split(rf"(?:^|,)\s*({names})\s*=", text, flags=re.IGNORECASE)
@@ -28,3 +30,14 @@ def parse_assignments(text: str, columns: Sequence[str]) -> dict[str, str]:
             pick("column", unknown[1], columns)
         values[name] = value.strip().removesuffix(",")
     return values
+
+
+def _with_whole_names(text: str, columns: Sequence[str]) -> str:
+    """A long name may be typed as its short form, or as any phrase that only it holds."""
+    text = spelled_out(text, columns)
+
+    def whole(match: re.Match[str]) -> str:
+        name = named_by(match[0], columns)
+        return name if name and fold(name) not in fold(text) else match[0]
+
+    return re.sub(r"(?:^|(?<=,))[^,=]+(?==)", whole, text)

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable, Sequence
 
+from engine.long_names import named_by, short_names, spelled_out
+
 
 class Refusal(Exception):
     """A request that cannot be met. Its plain-text message names the cause and the way out."""
@@ -28,8 +30,14 @@ def pick(kind: str, typed: str, names: Iterable[str]) -> str:
     known = {fold(name): name for name in names}
     if fold(typed) in known:
         return known[fold(typed)]
+    if (whole := spelled_out(typed.strip(), names)) in names:
+        return whole
+    if long_name := named_by(typed, names):
+        return long_name
     shown = typed.strip()[:100]
     nearest = difflib.get_close_matches(fold(shown), known, n=1, cutoff=0.3)
-    guess = f" Did you mean “{known[nearest[0]]}”?" if nearest else ""
-    choices = listed(list(known.values()), most=15, last="or")
+    short = short_names(tuple(names))
+    shown_as = {key: short.get(name, name) for key, name in known.items()}
+    guess = f" Did you mean “{shown_as[nearest[0]]}”?" if nearest else ""
+    choices = listed(list(shown_as.values()), most=15, last="or")
     raise Refusal(f"There is no {kind} “{shown}”.{guess} Choose from {choices}.")

@@ -19,6 +19,7 @@ def read_point(data: Dataset, text: str) -> Point:
     if unused := [name for name in typed if name not in data.columns]:
         raise Refusal(f"The model does not use {listed(unused)}. It uses {listed(data.columns)}.")
     if missing := [name for name in data.columns if name not in typed]:
+        missing = list(map(data.table.short_name, missing))
         raise Refusal(f"Give a value for {listed(missing)} too, as in {example_values(data)}")
     point = tuple((name, _value(data, name, typed[name])) for name in data.columns)
     if not abs(data.design_of(point)).max() < LARGEST_VALUE:
@@ -56,7 +57,8 @@ def _number(column: Column, typed: str) -> float:
 def example_values(data: Dataset, most: int = 6) -> str:
     """Write the first training row the way that `read_point` reads it."""
     columns = [data.table[name] for name in data.columns[:most]]
-    cells = ", ".join(f"{c.name}={c.label(c.values[data.train.rows[0]])}" for c in columns)
+    row, short = data.train.rows[0], data.table.short_name
+    cells = ", ".join(f"{short(c.name)}={c.label(c.values[row])}" for c in columns)
     return cells + (", …" if len(data.columns) > most else "")
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.errors import pick
+from engine.long_names import short_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +73,10 @@ class Table:
     def __getitem__(self, name: str) -> Column:
         """Find a column whatever its case, or refuse and name the nearest."""
         return self._by_name.get(name) or self._by_name[pick("column", name, self._by_name)]
+
+    def short_name(self, name: str) -> str:
+        """Return a column's name, or if that is a whole question, the part that tells it apart."""
+        return short_names(tuple(self._by_name)).get(name, name)
 
     def only(self, names: list[str]) -> "Table":
         """Return just these columns. The notes stay behind, as they may quote other cells."""

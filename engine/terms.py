@@ -17,6 +17,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.errors import Refusal, fold, pick
+from engine.long_names import named_by, spelled_out
 
 MAX_TERMS = 100
 MAX_POWER = 12
@@ -102,7 +103,7 @@ class _Reader:
     """
 
     def __init__(self, text: str, columns: Sequence[str]) -> None:
-        self.rest = fold(text)
+        self.rest = fold(spelled_out(text, columns))
         self.columns = {fold(name): name for name in sorted(columns, key=len, reverse=True)}
 
     def products(self) -> Iterator[list[Term]]:
@@ -142,6 +143,12 @@ class _Reader:
             if text.startswith(key) and (match := follows.match(text, len(key))):
                 self.rest = text[match.end() :]
                 return name, match
+        phrase = re.split(rf"{_SIGN}|[\^()\[]", text, maxsplit=1)[0]
+        if (match := follows.match(text, len(phrase))) and (
+            long_name := named_by(phrase, list(self.columns.values()))
+        ):
+            self.rest = text[match.end() :]
+            return long_name, match
         return None
 
     def _take(self, signs: str) -> bool:

@@ -79,7 +79,8 @@ class Analysis(Topic, name="Look and report"):
 
     @fit.autocomplete("about")
     async def complete_about(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggestions((await self.session(interaction)).data.columns, typed)
+        data = (await self.session(interaction)).data
+        return suggestions(data.columns, typed, columns=data.table.names)
 
     @handles("fit")
     async def press_fit(self, exchange: Exchange, kind: str, number: str) -> None:

@@ -95,7 +95,7 @@ class Data(Topic, name="Choose the data"):
                 names.append("*".join(numeric[:2]))
             names += [f"{name}^2" for name in numeric]
             names += [] if data.is_cloud else [f"C({name})" for name in numeric]
-        return suggestions(dict.fromkeys(names), last, done)
+        return suggestions(dict.fromkeys(names), last, done, data.table.names)
 
     @app_commands.command()
     async def target(
@@ -123,7 +123,8 @@ class Data(Topic, name="Choose the data"):
 
     @target.autocomplete("column")
     async def complete_column(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
-        return suggestions((await self.session(interaction)).data.table.names, typed)
+        names = (await self.session(interaction)).data.table.names
+        return suggestions(names, typed, columns=names)
 
     @target.autocomplete("positive")
     async def complete_outcome(self, interaction: Interaction, typed: str) -> list[Choice[str]]:

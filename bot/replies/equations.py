@@ -93,12 +93,14 @@ def query_answer(session: Session, solved: bool = False) -> str:
         z = float(scores[0]) if abs(scores[0]) > 1e-9 else 0.0
         p = chance(data.classes[1], float(sigmoid(z)))
         working = f"z = {number(z)} → odds e^z {equals(odds(z))} → {p}"
+    short = data.table.short_name
     if solved:
         ((column, value),) = point
-        heading = f"That probability is reached at **{named(column)} = {number(value, 4)}**."
+        reached = f"{named(short(column))} = {number(value, 4)}"
+        heading = f"That probability is reached at **{reached}**."
         ending = []
     else:
-        values = [f"{named(c)} = {named(data.table[c].label(value))}" for c, value in point]
+        values = [f"{named(short(c))} = {named(data.table[c].label(value))}" for c, value in point]
         more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
         heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
         ending = [f"The model predicts **{verdict}**."]
@@ -106,8 +108,9 @@ def query_answer(session: Session, solved: bool = False) -> str:
 
 
 def _range_notes(session: Session) -> list[str]:
+    short = session.data.table.short_name
     return [
-        f"This is outside the data, where {named(column)} runs from {number(low, 4)} to "
+        f"This is outside the data, where {named(short(column))} runs from {number(low, 4)} to "
         f"{number(high, 4)}. The model is guessing that its pattern carries on."
         for column, low, high in query.outside_range(session.data, session.query)[:2]
     ]

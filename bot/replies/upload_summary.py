@@ -8,7 +8,7 @@ from bot.tables import answers
 from bot.tables.choosing import Choice, describe
 from bot.tables.grouped import is_named_like_count
 from bot.tables.offers import coded_columns
-from bot.wording import brief, count, escape, named, shorten
+from bot.wording import count, escape, shorten
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.table import Column
@@ -28,7 +28,7 @@ def upload_summary(choice: Choice) -> str:
         *(f"- {escape(shorten(note, LONGEST_SHORT_NOTE))}" for note in notes[:NOTES_IN_SHORT]),
     ]
     if choice.left_out:
-        names = [named(name) for name, _ in choice.left_out]
+        names = [escape(data.table.short_name(name)) for name, _ in choice.left_out]
         lines.append(f"- Left out: {listed(names, most=NAMES_IN_SHORT)}.")
     return "\n".join(lines)
 
@@ -83,8 +83,9 @@ def _outcome(data: Dataset) -> str:
 
 
 def _gaps(data: Dataset) -> list[str]:
-    total = data.table.rows
-    return [f"{named(c.name)} in {total - c.filled:,}" for c in _in_use(data) if c.filled < total]
+    total, short = data.table.rows, data.table.short_name
+    gappy = [column for column in _in_use(data) if column.filled < total]
+    return [f"{escape(short(c.name))} in {total - c.filled:,}" for c in gappy]
 
 
 def _rows(data: Dataset) -> str:
@@ -101,7 +102,7 @@ def _notes(data: Dataset) -> list[str]:
     by_note = defaultdict(list)
     for column in _in_use(data):
         for note in column.notes:
-            by_note[note].append(brief(column.name))
+            by_note[note].append(data.table.short_name(column.name))
     notes += [f"{listed(names, most=NAMES_IN_SHORT)}: {note}" for note, names in by_note.items()]
     notes += [
         f"Each row is one case. If it stands for several, upload again with count:{column.name}"
@@ -116,13 +117,14 @@ def _left_out(choice: Choice) -> list[str]:
     by_reason = defaultdict(list)
     for name, why in choice.left_out:
         by_reason[why].append(name)
-    return [
-        # A question about a column names the column itself.
-        escape(why)
-        if why == choice.data.table[names[0]].doubt
-        else f"{_names(names)}: {escape(why)}"
-        for why, names in by_reason.items()
-    ]
+    return [_reason(choice.data.table[names[0]], names, why) for why, names in by_reason.items()]
+
+
+def _reason(first: Column, names: list[str], why: str) -> str:
+    if why != first.doubt:
+        return f"{_names(names)}: {escape(why)}"
+    # A question about a column names the column itself.
+    return f"{escape(why)} To choose, name it in `/features`." if first.choices else escape(why)
 
 
 def _predictor(data: Dataset, column: Column, holds_codes: bool) -> str:

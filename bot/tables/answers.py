@@ -32,4 +32,4 @@ def values_after(prefix: str, answers: tuple[str, ...]) -> list[str]:
 
 def is_open(column: Column) -> bool:
     """Whether a doubt is worth a question even when the student has not asked for the column."""
-    return any(answer != CATEGORIES for _, answer in column.choices)
+    return bool(column.choices) and column.choices[0][1] != CATEGORIES  # the likeliest is first

@@ -10,7 +10,7 @@ from bot.tables.cells import quoted
 from bot.tables.grouped import grouping_question
 from bot.tables.hints import Hints
 from bot.tables.questions import FileQuestion, ask, reading
-from bot.wording import count
+from bot.wording import shorten
 from engine.table import Column, Table
 from engine.terms import Term
 
@@ -55,7 +55,14 @@ def question_about(
         offered.insert(1, (f"{label}, in all {len(alike)} such columns", everywhere))
     if optional:
         offered.append(("Leave the column out", reading(column.name, answers.LEAVE_OUT)))
-    return ask(column.doubt, *offered)
+    return ask(_with_quoted_name(column.doubt, column), *offered)
+
+
+def _with_quoted_name(text: str, column: Column) -> str:
+    """A name that is a sentence of its own needs quotes inside another."""
+    if len(column.name.split()) < 4 or f"“{column.name[:20]}" in text:
+        return text
+    return text.replace(column.name, f"“{shorten(column.name, 200)}”", 1)
 
 
 def _about_rare_label(target: Column) -> FileQuestion | None:
@@ -76,10 +83,11 @@ def _about_rare_label(target: Column) -> FileQuestion | None:
         if len(common) < 2 or not nearest:
             continue
         row = int(np.argmax(target.values == target.levels.index(label))) + 1
-        where = f"only row {row:,}" if size == 1 else f"only {count(size, 'row')}, first {row:,}"
+        where = f"only row {row:,}" if size == 1 else f"only {size} rows, such as row {row:,}"
+        text = f"{target.name} is {quoted(label)} in {where}. Is that a slip, or another outcome?"
         slips = [(common[key], f"{answers.MEANS}{label}\n{common[key]}") for key in nearest]
         return ask(
-            f"{target.name} is {quoted(label)} in {where}. Is that a slip, or another outcome?",
+            _with_quoted_name(text, target),
             *[(f"It means {quoted(meant)}", reading(target.name, said)) for meant, said in slips],
             ("It is missing", reading(target.name, answers.MISSING + label)),
             ("Another outcome", reading(target.name, answers.OWN_CLASS + label)),

@@ -33,7 +33,9 @@ class Grid:
 
 def tidy(cells: Iterable[Cell]) -> list[str]:
     """Return each cell as it looks: single spaces, joined accents, no quotes, nothing invisible."""
-    texts = [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in cells]
+    cells = list(cells)
+    if len(texts := texts_in(cells)) < len(cells):
+        texts = [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in cells]
     joined = " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", SEAM.join(texts))).split())
     trimmed = joined.replace(f" {SEAM}", SEAM).replace(f"{SEAM} ", SEAM)
     if "'" in trimmed:

@@ -21,6 +21,7 @@ from engine.table import Column
 
 MOST_STRAYS = 0.05  # of a column's cells
 FEWEST_NUMBERS = 0.1  # a column with a smaller share of numbers is plainly text
+FEW_WORDS = 3  # numbers among more words than these are likelier labels, such as tickets
 STRAYS_LISTED = 50
 _MARKS: tuple[DecimalMark, ...] = ("point", "comma")
 
@@ -71,13 +72,14 @@ def _typed(tally: Tally, hints: Hints, in_file: DecimalMark | None) -> Column:
         if hints.words == "categories" or (not tally.is_mostly_numbers and column.is_identifier):
             return column
         if hints.words is None and answers.WORDS_ARE_MISSING not in tally.said:
+            choices = [("The text is missing", answers.WORDS_ARE_MISSING), AS_CATEGORIES]
+            has_few_words = tally.is_mostly_numbers and tally.is_word.sum() <= FEW_WORDS
             return _ask(
                 tally,
                 f"{tally.name} holds numbers, but also text in {count(tally.words, 'row')}, such "
                 f"as {tally.example(tally.is_word)}. Is that text missing, or is every value a "
                 "category?",
-                ("The text is missing", answers.WORDS_ARE_MISSING),
-                AS_CATEGORIES,
+                *(choices if has_few_words else reversed(choices)),
             )
     answered = [mark for mark in _MARKS if mark in tally.said]
     return _as_numbers(tally, answered[0] if answered else hints.decimal, in_file)
@@ -111,7 +113,7 @@ def _as_numbers(tally: Tally, hint: DecimalMark | None, in_file: DecimalMark | N
     notes = [_strays_note(tally)] if tally.words else []
     if unclear.any() and not (own or hint):
         text, value = tally.at(unclear)[0], values[unclear][0]
-        if "," in text or mark == "comma":
+        if mark == "comma" or ("," in text and text[0] not in "$£"):
             other = "comma" if mark == "point" else "point"
             notes.append(
                 f"{quoted(text)} is read as {exact(value)}. "

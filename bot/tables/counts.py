@@ -64,7 +64,7 @@ def expanded(table: Table, hints: Hints, locate: Locate) -> Table:
 
 def _counts(column: Column, locate: Locate) -> Array:
     """Return a column's values, or refuse unless they are whole and not negative."""
-    if column.doubt and answers.is_open(column):
+    if answers.is_open(column):
         raise Unclear(question_about(column))
     if column.is_text or not column.filled:
         raise Refusal(f"{column.name} does not hold numbers, so it cannot count cases.")

@@ -196,7 +196,8 @@ def _check_short_rows(
     for place in short[:SAMPLE_ROWS]:
         length = len(rows[place])
         is_shifted = any(
-            here.fits(place) is False and is_numeral(here.text(place)) == following.is_numeric
+            here.is_numeric != following.is_numeric == is_numeral(here.text(place))
+            and here.fits(place) is False
             for here, following in itertools.pairwise(profiles[: length + 1][-CELLS_JUDGED:])
         )
         next_one = profiles[length]

@@ -13,7 +13,6 @@ import numpy as np
 from bot.tables.cells import Cell, texts_in, tidy
 from bot.tables.profiles import Profile, profiles_of
 from engine.arrays import Array, Mask
-from engine.numerals import SEAM
 
 EDGE_ROWS = 5  # extra headers and unlabelled totals are this near to the top or the bottom
 CELLS_JUDGED = 40  # of a row
@@ -132,8 +131,8 @@ def _labelled_rows(columns: list[list[Cell]]) -> dict[tuple[int, str], list[int]
 
 
 def _stems_in(cells: list[Cell]) -> list[str]:
-    lowered = SEAM.join(texts_in(cells)).lower()
-    return [stem for stem in _STEMS if stem in lowered] if lowered.islower() else []
+    letters = "".join(texts_in(cells)).encode().translate(None, b"0123456789.,- ").lower()
+    return [stem for stem in _STEMS if stem.encode() in letters]
 
 
 def _telling_word(label: str) -> str:
@@ -177,7 +176,8 @@ def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word:
     elif _lacks_a_key(others, row) or any(p.is_unusual(value) for p, value in numbers):
         return True
     elif _FIGURE_OF[word] is np.max:
-        return _reaches_every_top(profiles, row)
+        # Bonus marks and codes for no answer may lie above what a task is out of.
+        return 2 * sum(value >= np.quantile(p.usual, 0.75) for p, value in numbers) > len(numbers)
     else:
         needed = len(numbers) // 2 + 1
     matches = (_is_figure(p, is_case, row, _FIGURE_OF[word]) for p, _ in numbers)

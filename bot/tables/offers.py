@@ -6,7 +6,6 @@ from bot.tables import answers
 from bot.tables.choosing import Choice
 from bot.tables.hints import Hints
 from bot.tables.questions import Answer, reading
-from bot.wording import brief
 from engine.dataset import Dataset
 from engine.table import Column
 
@@ -19,7 +18,8 @@ def offers(choice: Choice) -> list[Answer]:
     data = choice.data
     offered = [
         Answer(
-            f"Treat {brief(column.name)} as categories", reading(column.name, answers.CATEGORIES)
+            f"Treat {data.table.short_name(column.name)} as categories",
+            reading(column.name, answers.CATEGORIES),
         )
         for column in coded_columns(data)
     ]

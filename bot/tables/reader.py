@@ -15,6 +15,7 @@ from bot.tables.limits import check_file_size
 from bot.tables.names import doubt_namesakes, meant_first
 from bot.tables.packing import pack
 from bot.tables.statistics_files import SPSS_STARTS, is_stata, read_statistics_file
+from bot.tables.ticks import check_not_only_ticks
 from bot.tables.workbook import read_workbook
 from engine.errors import Refusal
 from engine.table import Table
@@ -58,6 +59,7 @@ def _table(layout: Layout, hints: Hints) -> Table:
         return f"row {row + 1:,}"
 
     columns = doubt_namesakes(type_columns(layout, hints, locate), layout.namesakes)
+    check_not_only_ticks(columns)
     return expanded(Table(columns, notes=layout.notes, misfits=layout.misfits), hints, locate)
 
 

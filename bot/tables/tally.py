@@ -9,7 +9,7 @@ from functools import reduce
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.cells import DASHES, MISSING, NEVER_LABELS, Cell, quoted, tidy
+from bot.tables.cells import DASHES, MISSING, NEVER_LABELS, Cell, quoted, texts_in, tidy
 from bot.tables.codes import declared_missing
 from bot.tables.hints import DecimalMark
 from bot.tables.numbers import loose_values
@@ -24,13 +24,18 @@ MEASURE = re.compile(r"(\D{0,4}?) ?([-−]?\d[\d.,]*) ?(\D{0,12})")
 class Tally:
     def __init__(self, name: str, cells: list[Cell], said: tuple[str, ...], locate: Locate) -> None:
         self.name, self.said, self.locate = name, said, locate
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(cells))}
-        self.cells = list(places)
-        self.codes = np.fromiter(map(places.__getitem__, cells), np.intp, len(cells))
+        first_rows: dict[Cell, int] = {}
+        firsts = np.fromiter(
+            map(first_rows.setdefault, cells, itertools.count()), np.intp, len(cells)
+        )
+        self.cells = list(first_rows)
+        self.codes = (np.cumsum(firsts == np.arange(len(cells))) - 1)[firsts]
         self.counts = np.bincount(self.codes)
-        # A workbook's own numbers need no reading, and stand aside as blanks meanwhile.
-        self.stored = np.array([np.nan if isinstance(c, str) else c for c in self.cells])
-        self.texts = tidy(cell if isinstance(cell, str) else "" for cell in self.cells)
+        if len(texts_in(self.cells)) == len(self.cells):
+            self.stored, self.texts = np.full(len(self.cells), np.nan), tidy(self.cells)
+        else:  # a workbook's own numbers need no reading, and stand aside as blanks meanwhile
+            self.stored = np.array([np.nan if isinstance(c, str) else c for c in self.cells])
+            self.texts = tidy(cell if isinstance(cell, str) else "" for cell in self.cells)
         self.unit = self._take_off_units()
         styles = numerals.styles_of(self.texts)
         order = {style: place for place, style in enumerate(dict.fromkeys(styles))}
@@ -48,7 +53,7 @@ class Tally:
 
     def _gaps(self) -> set[str]:
         declared = {value.casefold() for value in declared_missing(self.said)}
-        has_plus = not {"+", "++", "+++"}.isdisjoint(self.texts)
+        has_plus = "+" in self.texts or "++" in self.texts
         return (MISSING - DASHES if has_plus else MISSING) | declared
 
     def _take_off_units(self) -> str:

@@ -43,7 +43,10 @@ def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
     rows: list[list[Cell]] = []
     numbers = []
     for number, row in enumerate(_unmerged(sheets.pop(name)), start=first_row):
-        cells = [cell if type(cell) is float else _as_text(cell) for cell in row]
+        cells = [
+            c if type(c) is float or (type(c) is str and SEAM not in c) else _as_text(c)
+            for c in row
+        ]
         if type(cells[-1]) is float or any(str(cell).strip() for cell in cells):
             rows.append(cells)
             numbers.append(number)

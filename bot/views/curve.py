@@ -122,10 +122,13 @@ class Curve(Outcomes):
         title = "The S-curve" if self.is_numeric else "Probability by group"
         scale = column_scale(self.data, self.column, session.query)
         if two_groups:
-            scale = Categories(category_axis(brief(self.column), ["0", "1"]), np.array([0.0, 1.0]))
+            scale = Categories(
+                category_axis(self.data.table.short_name(self.column), ["0", "1"]),
+                np.array([0.0, 1.0]),
+            )
         self.lay_out(title, scale, self.cells[self.rows.places])
         self.about = (
-            f"The model's {self.frame.y.label} against {brief(self.column)}, "
+            f"The model's {self.frame.y.label} against {self.data.table.short_name(self.column)}, "
             "with each row at its outcome, 0 or 1."
         )
 
@@ -190,7 +193,7 @@ class Curve(Outcomes):
         return [*marks, Dots(guides[1:2], MIDPOINT), Label(at, text, (leftward, below))]
 
     def remark(self) -> str:
-        name, write = named(self.column), self.scale.write
+        name, write = named(self.data.table.short_name(self.column)), self.scale.write
         missing = missing_boundary(self.session, self.scores(self.session))
         if not self.is_numeric:
             return missing

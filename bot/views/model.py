@@ -37,7 +37,7 @@ def model_picture(session: Session, before: Session | None = None) -> Picture:
     keys += [key for key, marks in [(BEFORE, dashed), (TRAIL, trail), (QUERY, query)] if marks]
     marks = *behind, *stage.scene(session, trail + dashed), *stage.highlights(), *query
     asked = ", ".join(
-        f"{brief(name)} = {brief(session.data.table[name].label(value))}"
+        f"{session.data.table.short_name(name)} = {brief(session.data.table[name].label(value))}"
         for name, value in session.query[:4]
     )
     alt_text = sentences(

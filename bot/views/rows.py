@@ -100,7 +100,9 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
     """Return a scale that holds every row of a column, and the query."""
     if name in data.levels:
         names, levels = zip(*sorted(data.levels[name].items(), key=lambda at: at[1]), strict=True)
-        return Categories(category_axis(brief(name), list(map(brief, names))), np.array(levels))
+        return Categories(
+            category_axis(data.table.short_name(name), list(map(brief, names))), np.array(levels)
+        )
     places = rows_of(data).places
     if data.is_cloud:
         # Both axes alike, and in steps, so that a new seed seldom moves them.
@@ -109,7 +111,7 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
         reach = math.ceil(2 * reach) / 2
         return Scale(number_axis(name, -reach, reach))
     asked = [value for column, value in query if column == name]
-    return value_scale(brief(name), data.table[name].values[places], asked)
+    return value_scale(data.table.short_name(name), data.table[name].values[places], asked)
 
 
 def value_scale(label: str, values: Array, extra: list[float], least: float = 0) -> Scale:

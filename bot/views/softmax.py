@@ -90,7 +90,8 @@ class Curves(Along):
         keys = *self.rows.keys(classes), WRONG
         self.frame = Frame("A curve for each class", self.scale.axis, y, keys)
         self.about = (
-            f"The probability of each of {len(classes)} classes against {brief(self.column)}, "
+            f"The probability of each of {len(classes)} classes against "
+            f"{self.data.table.short_name(self.column)}, "
             "above a strip of each class's rows."
         )
 

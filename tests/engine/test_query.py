@@ -3,9 +3,12 @@ import pytest
 
 from bot.actions import play
 from engine import query
+from engine.dataset import prepare
 from engine.errors import Refusal
 from engine.model import sigmoid
+from engine.recipe import Recipe
 from engine.session import Session
+from engine.table import Column, Table
 
 HOURS = play(Session.new(), "/dataset hours").with_weights(np.array([-4.0777134, 1.5046454]))
 PENGUINS = play(Session.new(), "/dataset penguins", "/features body_mass_g^2, sex")
@@ -75,3 +78,35 @@ def test_what_cannot_be_solved_is_refused(session, p, cause):
 def test_values_beyond_the_training_rows_are_noticed():
     assert query.outside_range(HOURS.data, (("hours", 5.5),)) == []
     assert query.outside_range(HOURS.data, (("hours", 6),)) == [("hours", 0.5, 5.5)]
+
+
+@pytest.mark.parametrize(
+    ("values", "written", "typed", "meant"),
+    [
+        ([20_000, 90_000], {"unit": "$"}, "$54,000", 54_000),
+        ([20_000, 90_000], {}, "54,000", 54_000),
+        ([20_000, 90_000], {"decimal_comma": True}, "54.000", 54_000),
+        ([1, 9], {"decimal_comma": True}, "7,5", 7.5),
+        ([1, 9], {"decimal_comma": True}, "1,250", 1.25),
+        ([1, 9], {"decimal_comma": True}, "1.250", 1.25),
+        ([1, 9], {}, "−2.5e1", -25),
+        ([10, 90], {"unit": "%"}, "45%", 45),
+        ([0.1, 0.9], {}, "45 %", 0.45),
+        ([1, 9], {"unit": "/10"}, "7 / 10", 7),
+        ([1, 9], {"unit": "kg"}, "7 kg", 7),
+        ([1, 9], {"unit": "/10"}, "7 / 20", "needs a number"),
+        ([1, 9], {"unit": "$"}, "€7", "not in €"),
+        ([1, 9], {}, "1e999", "needs a number"),
+    ],
+)
+def test_a_number_is_read_as_the_file_wrote_it(values, written, typed, meant):
+    x = Column("x", np.array(values * 2, dtype=float), **written)
+    table = Table(
+        (x, Column("y", np.array([0.0, 1, 2, 4])), Column("class", np.array([0.0, 0, 1, 1])))
+    )
+    data = prepare(table, Recipe(upload=1))
+    if isinstance(meant, str):
+        with pytest.raises(Refusal, match=meant):
+            query.read_point(data, f"x={typed}, y=1")
+    else:
+        assert query.read_point(data, f"x={typed}, y=1") == (("x", meant), ("y", 1))

@@ -135,9 +135,9 @@ def test_a_decorated_table_gives_the_cases_of_the_clean_one(seed):
         scores_out_of,
         single_quotes,
         shouting,
-        outcome_in_words,
         gaps,
         codes,
+        outcome_in_words,
     ):
         if rng.random() < 0.35:
             decorate(rows, rng)

@@ -156,6 +156,14 @@ def test_a_column_is_asked_about_only_when_it_is_used():
     assert answered(text, "passed", None, "Leave").data.columns == ["group", "hours"]
 
 
+def test_a_jumble_of_numbers_and_words_is_left_out_unless_it_is_named():
+    tickets = ["A/5 21171", "PC 17599", "CA 2144", "PP 9549", *range(3101, 3109)]
+    rows = [[*row, ticket] for row, ticket in zip(ROWS, tickets, strict=True)]
+    text = csv_of([[*HEADER, "ticket"], *rows])
+    assert "ticket" in dict(upload(text, "passed").left_out)
+    assert "also text in 4 rows" in question(text, "passed", "ticket").text
+
+
 def test_one_tap_answers_for_every_column_with_the_same_code():
     rows = [
         [a, b, n % 2] for n, (a, b) in enumerate(zip([*SCALE, 9, 9], [9, 9, *SCALE], strict=True))

@@ -162,6 +162,7 @@ BAD = {
     "Line 10 of the file has 3 cells": CLEAN + "1,0,5\n" + BODY,
     "Line 10 of the file has 1 cell": CLEAN + "1\n",
     "Line 2 of the file has 3 cells": CLEAN.replace(".", ","),
+    "numbers the cases": "tutor,passed\n" + "x,\n,x\nx,x\n,\n" * 3,
     "quotation mark": CLEAN + '1,"0\n' + BODY,
     "names of the columns": "absent,0\n" + BODY,
     "Which one": workbook(a=ROWS, b=ROWS),
