@@ -17,12 +17,14 @@ from bot.wording import escape
 from engine.errors import Refusal
 
 PICK_A_FILE = "To pick a file, type only the command's name and press Enter."
+# At its full width, a picture is taller than a laptop's window.
+STYLE = "\n.component-gallery { max-width: min(100%, max(300px, 50vh)); }\n"
 
 
 def adapt(preview: Any, simulation: Simulation) -> None:
     """Call this before the preview is entered."""
     _run_typed_lines(preview, simulation)
-    _add_script(preview, simulation)
+    _add_script_and_style(preview, simulation)
 
 
 def _run_typed_lines(preview: Any, simulation: Simulation) -> None:
@@ -64,7 +66,7 @@ def _refuse(simulation: Simulation, member: int, refusal: Refusal) -> None:
     )
 
 
-def _add_script(preview: Any, simulation: Simulation) -> None:
+def _add_script_and_style(preview: Any, simulation: Simulation) -> None:
     complete = [
         f"/{command.qualified_name}"
         for command in simulation.bot.tree.walk_commands()
@@ -75,10 +77,10 @@ def _add_script(preview: Any, simulation: Simulation) -> None:
     script = f"\n{{\nconst COMPLETE_COMMANDS = {json.dumps(complete)};\n{source}}}\n"
     serve = preview._server._static
 
-    async def serve_with_script(request: web.Request) -> Any:
+    async def serve_with_additions(request: web.Request) -> Any:
         response = await serve(request)
-        if request.path == "/app.js":
-            response.text += script
+        if addition := {"/app.js": script, "/preview.css": STYLE}.get(request.path):
+            response.text += addition
         return response
 
-    preview._server._static = serve_with_script
+    preview._server._static = serve_with_additions
