@@ -24,12 +24,10 @@ from engine.recipe import Recipe
 from engine.table import Column, Table
 from engine.terms import MAX_TERMS, plain_terms
 
-FEWEST_ROWS_FOR_COPY = 100  # nothing but a copy matches the outcome in so many rows
-_YES_OR_NO = {"0", "1", "yes", "no", "y", "n", "true", "false"}
-_FILLERS = {*_YES_OR_NO, "not", "is", "has", "had", "was", "did", "do", "you", "the", "a", "in"}
+_FILLERS = re.compile(r"\d+|yes|no|true|false|not|is|has|had|was|did|do|you|the|in|[an]")
 AN_ID = "differs in every row, like an ID"
 _OUTCOME_NAME = re.compile(
-    r"\b(y|target|label|class|outcome|result|status|response|decision|diagnosis|species"
+    r"\b(y|target|label|class|outcome|result|status|response|decision|verdict|diagnosis|species"
     r"|pass(ed)?|admit(ted)?|surviv\w+|died|death|churn\w*|success|approved|bought|won)\b"
 )
 
@@ -166,27 +164,27 @@ def _fault(column: Column, target: Column, labelled: Mask, is_alone: bool) -> st
     if len(column.distinct) == len(target.distinct) <= min(MAX_CLASSES, len(values) / 2):
         pairs = np.unique(values + 1j * target.values[both])
         agrees = len(pairs) == len(np.unique(pairs.real)) == len(np.unique(pairs.imag))
-        if agrees and (len(values) >= FEWEST_ROWS_FOR_COPY or _restates(column, target, pairs)):
+        if agrees and not is_alone and _restates(column, target, pairs):
             return f"is a copy of {target.name}, so it would give the answer away"
     return ""
 
 
 def _restates(column: Column, target: Column, pairs: NDArray[np.complex128]) -> bool:
-    """In a small study a real cause can match the outcome in every row, so look at the words."""
+    """A strong predictor can match the outcome in every row too, so look at the words."""
     labels = [(column.label(pair.real), target.label(pair.imag)) for pair in pairs.tolist()]
     ours, theirs = (_stems(c) for c in (column, target))
     return (
         len(pairs) > 2
         or bool(ours & theirs)
         or bool(_OUTCOME_NAME.search(name_words(column.name)))
-        or all(a.casefold() == b.casefold() and a.casefold() not in _YES_OR_NO for a, b in labels)
+        or all(a.casefold() == b.casefold() for a, b in labels)
     )
 
 
 def _stems(column: Column) -> set[str]:
     """Return how the words of a column's name and labels start, so that passed matches pass."""
     words = name_words(" ".join([column.name, *column.levels])).split()
-    return {word[:4] for word in words if word not in _FILLERS and not word.isdigit()}
+    return {word[:4] for word in words if not _FILLERS.fullmatch(word)}
 
 
 def _round(value: float) -> str:

@@ -17,6 +17,7 @@ ROWS_STUDIED = 5_000
 # With no name to go by, only a table as small as those in a textbook is suspect.
 MOST_COLUMNS_UNNAMED = 8
 MOST_GROUPS_UNNAMED = 100
+MOST_TRIALS_UNNAMED = 50
 _SURELY_COUNTS = {"n", "count", "counts", "freq"}
 _COUNT_NAME = re.compile(
     r"n|(.* )?(counts?|freq|frequency|total)|(n|no|num|number) .*|number|cases|weights?|wt|fweight"
@@ -113,19 +114,19 @@ def _kinds(columns: list[Column], rows: int) -> Indices:
 
 
 def _about_trials(table: Table, target: Column, counting: list[Column]) -> FileQuestion | None:
-    if len(target.distinct) < 3:
+    seldom_recur = table.rows <= min(MOST_GROUPS_UNNAMED, 2.5 * len(target.distinct))
+    if len(target.distinct) < 3 and not (seldom_recur and target.distinct[-1] > 2):
         return None
     bounds = [c for c in counting if not (target.values > c.values).any()]
     trials = [c for c in bounds if _TRIALS_NAME.fullmatch(name_words(c.name))]
     failures: list[Column] = []
     # Classes recur, and counts of events mostly do not.
-    if not trials and table.rows <= min(MOST_GROUPS_UNNAMED, 2.5 * len(target.distinct)):
+    if not trials and seldom_recur:
         place = table.columns.index(target)
         trials = sorted(bounds, key=lambda c: abs(table.columns.index(c) - place - 0.25))
         failures = [c for c in counting if abs(table.columns.index(c) - place) == 1][::-1]
     elif not trials:
-        # Groups of one size: every row has the same number of trials, or the same sum.
-        trials = [c for c in bounds if c.distinct.tolist() == [target.distinct[-1]]]
+        trials = [c for c in bounds if _caps(c, target)]
         failures = [c for c in counting if np.ptp(c.values + target.values) == 0]
     if not trials and not failures:
         return None
@@ -146,3 +147,15 @@ def _about_trials(table: Table, target: Column, counting: list[Column]) -> FileQ
         ],
         ("Classes", reading(name, answers.CASES)),
     )
+
+
+def _caps(bound: Column, target: Column) -> bool:
+    """Whether a column that the target never passes is more than a larger number by chance."""
+    lowest, highest = target.distinct[[0, -1]].tolist()
+    if len(bound.distinct) == 1:  # groups of one size
+        return bool(
+            bound.distinct[0] == highest
+            or (lowest == 0 and bound.distinct[0] <= MOST_TRIALS_UNNAMED)
+        )
+    is_reached = bool((target.values == bound.values).any())
+    return is_reached and lowest == 0 and highest >= 3

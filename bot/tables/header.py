@@ -73,12 +73,14 @@ def find_start(grid: Grid, has_header: bool | None) -> tuple[int, bool]:
 
 
 def _heads(grid: Grid, rows: list[Row], place: int) -> bool:
-    """Whether a row is the header of the equally wordy one under it, which holds units.
+    """Whether a row is the header of the wordy one under it, which holds units or questions.
 
     With two columns it is more likely a detail of the export, such as "Course, Statistics".
     """
+    upper, lower = rows[place : place + 2]
     touches = grid.numbers[place + 1] == grid.numbers[place] + 1
-    return touches and len(rows[place].texts) > 2 and rows[place].merit == rows[place + 1].merit
+    repeats_a_few = upper.is_header and all(upper.texts) and upper.merit[1] >= 0.75 * lower.merit[1]
+    return touches and len(upper.texts) > 2 and (upper.merit == lower.merit or repeats_a_few)
 
 
 def _data_follows(grid: Grid, rows: list[Row], place: int) -> bool:

@@ -13,7 +13,7 @@ MOST_LEVELS_ORDERED = 1_000  # more could never be terms, so any order will do
 SPELLED_OUT = ("yes", "no", "true", "false", "male", "female")
 _ORDINARY = {*SPELLED_OUT, *(word[0] for word in SPELLED_OUT), "x", "ok", "ja", "si", "sí"}
 _GENOTYPE = re.compile(r"(([a-z])/?\2[ ;]?)+")
-_REGIONS = {"EU", "EMEA", "APAC", "LATAM", "SA"}
+_REGIONS = {"eu", "emea", "apac", "latam", "europe", "asia"}
 
 
 def keys_of(texts: list[str]) -> list[str]:
@@ -65,7 +65,9 @@ def gap_like_label(gaps: list[str], levels: tuple[str, ...]) -> str:
         return "null"  # a gene is present or null
     others = [level for level in levels if level.casefold() not in _ORDINARY]
     codes = [level for level in others if re.fullmatch("[A-Z]{2,5}", level)]
-    if "NA" in gaps and (2 * len(codes) > len(levels) or _REGIONS.intersection(codes)):
+    keys = {level.casefold() for level in levels}
+    lacks_america = _REGIONS & keys and not any("america" in key for key in keys)
+    if "NA" in gaps and (2 * len(codes) > len(levels) or lacks_america):
         return "NA"
     symbols = [level for level in others if re.fullmatch("[A-Z][a-z]?", level)]
     return "Na" if "Na" in gaps and 2 * len(symbols) > len(levels) else ""

@@ -125,7 +125,8 @@ def _find_end(rows: list[list[Cell]], first: int) -> int:
         filled = [(place, text) for place, text in enumerate(tidy(rows[end - 1])) if text]
         place, label = filled[0] if filled else (0, "")
         is_prose = len(filled) <= 1 and not is_numeral(label)
-        if not (is_prose or label.startswith("# ")):
+        is_cut_at_commas = ": " in label and len(rows[end - 1]) > max(map(len, rows[: first + 1]))
+        if not (is_prose or is_cut_at_commas or label.startswith("# ")):
             break
         cell = rows[end - 1][place : place + 1]
         if any(row[place : place + 1] == cell and len(row) > 1 for row in rows[first : end - 1]):

@@ -32,6 +32,9 @@ _FIGURES: dict[_Figure, str] = {
 _FIGURE_OF = {word: figure for figure, words in _FIGURES.items() for word in words.split()}
 _STEMS = [word for word in _FIGURE_OF if not any(w in word and w != word for w in _FIGURE_OF)]
 _ALSO_NAMES = {"min", "max", "sum", "sd"}
+_OUT_OF = re.compile(
+    r"(out of|(max|maximum|full)\W+(points?|marks?|score|grade))\W*", re.IGNORECASE
+)
 _MOST_LABEL_WORDS = 6
 
 
@@ -46,7 +49,7 @@ def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
     profiles = profiles_of(columns, {*range(edge), rows - 1, *suspects})
     found = {row for row in short[:MOST_SUBTOTALS] if _is_heading(profiles, row)}
     for row in range(min(EDGE_ROWS, rows // 2)):
-        if _is_wordy(profiles, row) or (row not in suspects and _is_full_marks(profiles, row)):
+        if _is_wordy(profiles, row) or _is_full_marks(profiles, row):
             found.add(row)
         elif row not in suspects:
             break
@@ -59,6 +62,7 @@ def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
         others = [p for p in profiles if p is not profiles[place]]
         is_doubted = has_people and word in _ALSO_NAMES
         found.update(row for row in group if not is_doubted or _lacks_a_key(others, row))
+    found.update(_bare_subtotals(profiles, is_case))
     if is_case[-1] and rows > 5 and _is_bare_total(profiles, is_case):
         found.add(rows - 1)
     return found
@@ -106,8 +110,8 @@ def _reaches_every_top(profiles: list[Profile], row: int) -> bool:
 
 def _is_full_marks(profiles: list[Profile], row: int) -> bool:
     """Whether a row gives what each task is out of, in whatever language."""
-    lacks_a_key = _lacks_a_key(profiles, row)
-    return lacks_a_key and _reaches_every_top(profiles, row) and not _has_a_label(profiles, row)
+    is_marked = _OUT_OF.fullmatch(profiles[0].text(row)) or _lacks_a_key(profiles, row)
+    return bool(is_marked) and _reaches_every_top(profiles, row) and not _has_a_label(profiles, row)
 
 
 def _labelled_rows(columns: list[list[Cell]]) -> dict[tuple[int, str], list[int]]:
@@ -171,13 +175,13 @@ def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word:
         needed = max(2, len(numbers))
     elif word in _ALSO_NAMES:
         needed = max(1 if _lacks_a_key(others, row) else 2, len(numbers))
-        if word == "max" and row < EDGE_ROWS and _is_full_marks(profiles, row):
-            return True
     elif _lacks_a_key(others, row) or any(p.is_unusual(value) for p, value in numbers):
         return True
     elif _FIGURE_OF[word] is np.max:
         # Bonus marks and codes for no answer may lie above what a task is out of.
-        return 2 * sum(value >= np.quantile(p.usual, 0.75) for p, value in numbers) > len(numbers)
+        return 2 * sum(value >= float(np.quantile(p.usual, 0.75)) for p, value in numbers) > len(
+            numbers
+        )
     else:
         needed = len(numbers) // 2 + 1
     matches = (_is_figure(p, is_case, row, _FIGURE_OF[word]) for p, _ in numbers)
@@ -199,6 +203,21 @@ def _is_figure(profile: Profile, is_case: Mask, row: int, figure: _Figure) -> bo
             ):
                 return True
     return False
+
+
+def _bare_subtotals(profiles: list[Profile], is_case: Mask) -> list[int]:
+    """Find the rows that leave the first cell blank, if they hold the sums of the rows above."""
+    cells = profiles[0].cells
+    if not 1 < cells.count("") <= min(MOST_SUBTOTALS, len(cells) // 3):
+        return []
+    blank = [row for row, cell in enumerate(cells) if cell == "" and is_case[row]]
+    is_case = is_case.copy()
+    is_case[blank] = False
+    for row in blank[:ROWS_JUDGED]:
+        numbers = list(_numbers(profiles, row))
+        if len(numbers) < 2 or not all(_is_figure(p, is_case, row, np.sum) for p, _ in numbers):
+            return []
+    return blank
 
 
 def _is_bare_total(profiles: list[Profile], is_case: Mask) -> bool:

@@ -10,6 +10,7 @@ from bot.tables import answers
 from bot.tables.cells import Cell, quoted, tidy
 from bot.tables.hints import Hints
 from engine.errors import fold
+from engine.numerals import is_numeral
 from engine.table import Column
 
 ROW_NAMES = "row"  # for the unnamed first column in which R and pandas number the rows
@@ -17,11 +18,13 @@ ROW_NAMES = "row"  # for the unnamed first column in which R and pandas number t
 
 def join_headers(upper: Sequence[Cell], lower: Sequence[Cell], prefer_lower: bool) -> list[str]:
     """Name the columns from two lines, where a name above may span several names below."""
-    pairs = list(itertools.zip_longest(tidy(upper), tidy(lower), fillvalue=""))
+    words = ["" if is_numeral(text) and not prefer_lower else text for text in tidy(lower)]
+    pairs = list(itertools.zip_longest(tidy(upper), words, fillvalue=""))
     groups: list[str] = []
     for top, _ in pairs:
         groups.append(top or (groups[-1] if groups else ""))
-    spans, repeats = Counter(groups), Counter(name for _, name in pairs)
+    spans = Counter(group for group, name in zip(groups, words, strict=False) if name)
+    repeats = Counter(words)
     names = []
     for (top, name), group in zip(pairs, groups, strict=True):
         if not name or name[0] in "([{" or name.endswith("Response"):

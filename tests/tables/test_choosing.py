@@ -21,7 +21,7 @@ TABLE = Table(
         text("name", ROW),
         Column("hours", ROW % 13 / 2),
         Column("passed", ROW % 2),
-        text("verdict", 1 - ROW % 2),
+        text("passing", 1 - ROW % 2),
         Column("year", ROW * 0 + 2024),
         Column("bonus", np.where(ROW < 9, ROW, np.nan)),
         text("town", ROW % 151),

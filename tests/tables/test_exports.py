@@ -46,17 +46,19 @@ NO_CASES = {
         14: ["", "Grand Total", 58, 7],
     },
     "subtotals with their group": {6: ["Total", "north", 30, 3], 13: ["Total", "south", 28, 4]},
+    "subtotals with no label": {6: ["", "", 30, 3], 13: ["", "", 28, 4]},
     "headings": {0: ["Morning class"], 7: ["Evening class"]},
     "short total": {12: ["Total", "", 58]},
 }
 
 
 @pytest.mark.parametrize("kind", NO_CASES)
-def test_a_row_that_is_no_case_is_skipped_and_named_and_can_come_back(kind):
+@pytest.mark.parametrize("line_end", ["\n", ",\n"])
+def test_a_row_that_is_no_case_is_skipped_and_named_and_can_come_back(kind, line_end):
     rows = list(ROWS)
     for place, row in NO_CASES[kind].items():
         rows.insert(place, row)
-    text = csv_of([HEADER, *rows])
+    text = csv_of([HEADER, *rows]).replace("\n", line_end)
     choice = upload(text, "passed", "group, hours")
     table = choice.data.table
     assert (cells(table["hours"]), table.names) == (HOURS, HEADER)
@@ -85,6 +87,22 @@ def test_labels_that_sound_like_figures_are_categories():
 
 def test_a_first_row_with_gaps_and_a_rare_label_is_a_case():
     assert read(csv_of([HEADER, ["Zed", "west", "", 1], *ROWS])).rows == 13
+
+
+@pytest.mark.parametrize("label", ["Points Possible", "Max points", "Out of"])
+def test_full_marks_are_no_student_even_with_no_cell_left_blank(label):
+    rows = [[row[0], *row[2:]] for row in [HEADER, [label, "", 10, 1], *ROWS]]
+    assert cells(read(csv_of(rows))["hours"]) == HOURS
+
+
+def test_a_footnote_may_hold_commas():
+    assert read(csv_of([HEADER, *ROWS]) + "Source: Ann, Bo, Cy, Di, Ed\n").rows == 12
+
+
+def test_question_text_tells_apart_two_questions_with_one_number():
+    head = [["ID", "Q1", "Q1", "Q2", "Q3"], ["Name", "Group", "Hours", "Passed?", "Again?"]]
+    table = read(csv_of(head + [[*row, n % 2] for n, row in enumerate(ROWS)]))
+    assert table.names == ["ID", "Group", "Hours", "Q2", "Q3"]
 
 
 def test_a_second_header_names_the_options_of_a_question():
@@ -188,7 +206,7 @@ def test_missing_applies_everywhere_or_to_one_column():
     ("labels", "answer", "other", "merged"),
     [
         (["APAC", "EMEA", "NA"], "A category", "Missing", 2),
-        (["Asia", "EU", "NA"], "A category", "Missing", 2),
+        (["Asia", "Europe", "NA"], "A category", "Missing", 2),
         (["Ca", "K", "Na"], "A category", "Missing", 2),
         (["BB", "Bb", "bb", "wild"], "Different", "The same", 2),
         (["AABB", "AaBb", "wild"], "Different", "The same", 2),
@@ -284,6 +302,13 @@ def test_rows_of_cases_are_not_taken_for_groups(text, target):
 def test_impossible_counts_are_refused(row, hints, cause):
     with pytest.raises(Refusal, match=cause):
         read(f"x,y,n\n1,0,4\n2,1,3\n{row}\n", **hints)
+
+
+def test_two_groups_or_groups_of_few_trials_are_asked_about():
+    text = "arm,cured,total\ndrug,30,70\nplacebo,10,90\n"
+    assert answered(text, "cured", None, "Events out of total").data.names[1] == "arm[placebo]"
+    text = csv_of([["heat", "cracked", "m"], *([n / 2, n % 3, 6] for n in range(20))])
+    assert answered(text, "cracked", "heat", "Events out of m").data.rows == 120
 
 
 def test_a_zero_or_missing_count_gives_no_rows():
@@ -414,7 +439,8 @@ def test_an_id_is_known_by_its_values_as_well_as_its_name(name, values, is_id):
     ("name", "labels", "is_copy"),
     [
         ("tutor", ["no", "yes"], False),
-        ("drug", [0, 1], False),
+        ("drug", [1, 0], False),
+        ("final", [0, 1], True),
         ("passed_text", ["no", "yes"], True),
         ("verdict", ["fail", "pass"], True),
     ],
