@@ -29,14 +29,15 @@ def categories(
     commonest_first = np.argsort(-counts, kind="stable")
     places = commonest_first[present[commonest_first]]
     leaders: dict[str, int] = {}
-    leader_of = [leaders.setdefault(keys[place], place) for place in places.tolist()]
+    in_order = places.tolist()
+    leader_of = list(map(leaders.setdefault, map(keys.__getitem__, in_order), in_order))
     if len(leaders) <= MOST_LEVELS_ORDERED:
         leaders = {key: leaders[key] for key in sorted(leaders, key=_sort_key)}
     ordered = list(leaders.values())
     values = np.full(len(texts), np.nan)
     values[ordered] = np.arange(len(ordered))
     values[places] = values[leader_of]
-    return values, tuple(texts[place] for place in ordered)
+    return values, tuple(map(texts.__getitem__, ordered))
 
 
 def _sort_key(label: str) -> tuple[list[str | float], str]:
