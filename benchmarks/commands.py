@@ -11,7 +11,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.harness import header, milliseconds, row, running
-from bot.replies.buttons import ALL_VIEWS
+from bot.views.catalogue import VIEWS
 from tests.support.loopback import Message
 from tests.support.people import Person
 from tests.support.server import Server
@@ -82,7 +82,7 @@ async def model_commands(watch: Stopwatch, data: str | int, turn: int) -> None:
     await watch.command("/surface true")
     await watch.teacher("/surface false")
     await watch.command("/fit")
-    for view in ALL_VIEWS:
+    for view in VIEWS:
         await watch.command(f"/show {view}", f"/show {view}", view not in ("data", "history"))
     for line in ["/export", "/help log-loss", "/class open", "/forget"]:
         await watch.command(line, pictured=False)

@@ -10,7 +10,7 @@ import xlsxwriter
 
 from benchmarks.commands import fresh_file
 from benchmarks.harness import header, milliseconds, row, running
-from bot.replies.buttons import ALL_VIEWS
+from bot.views.catalogue import VIEWS
 from tests.support.server import Server
 
 CLASS_SIZE = 300
@@ -75,7 +75,7 @@ def any_command() -> str:
             f"/threshold {random.random()}",
             f"/noise {random.random()}",
             f"/seed {random.randint(1, 99)}",
-            f"/show {random.choice(list(ALL_VIEWS))}",
+            f"/show {random.choice(list(VIEWS))}",
             f"/dataset {random.choice(['overlap', 'xor', 'rings', 'imbalanced'])}",
             "/surface",
             "/undo",

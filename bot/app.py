@@ -2,41 +2,41 @@
 
 import asyncio
 import contextlib
+import importlib
+import signal
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.classroom.models import Models
-from bot.commands.analysis import Analysis
-from bot.commands.base import Handler, Services, exchange_of
-from bot.commands.class_modes import ClassModes
-from bot.commands.data import Data
-from bot.commands.exchange import Exchange
-from bot.commands.gate import Gate, report
-from bot.commands.guide import Guide
-from bot.commands.lessons import Lessons
-from bot.commands.playground import Playground
-from bot.commands.quizzes import Quizzes
-from bot.commands.registration import register
-from bot.commands.sharing import Sharing
-from bot.commands.upkeep import Upkeep
-from bot.commands.uploads import Uploads
+from bot.actions import play
+from bot.chat.exchange import Exchange
+from bot.chat.gate import Gate, report
+from bot.chat.registration import register
+from bot.chat.topic import Handler, Services, Topic, exchange_of
+from bot.cogs import COGS
 from bot.config import Settings
-from bot.deadline import start_clock
-from bot.store.database import open_database
-from bot.store.datasets import DATASET_CACHE_BYTES, TABLE_CACHE_BYTES
-from bot.store.store import Store
-from bot.warm_up import first_pictures, load_built_in_data
-from bot.workers.processes import ProcessPool
+from bot.plots.chart import Animation, Chart
+from bot.rooms.database import open_database
+from bot.rooms.datasets import DATASET_CACHE_BYTES, TABLE_CACHE_BYTES
+from bot.rooms.models import Models
+from bot.rooms.store import Store
+from bot.views.animation import training_animation
+from bot.views.model import model_picture
+from bot.workers.deadline import start_clock
 from bot.workers.queue import Customer
 from bot.workers.studio import Studio
 from bot.workers.threads import MB, serve, set_budget
+from engine import catalogue
 from engine.errors import Refusal
+from engine.recipe import Recipe
+from engine.session import Session
 
-TOPICS = (Lessons, Quizzes, Playground, Data, Uploads, Analysis, Sharing, ClassModes, Guide)
-READING_LIMIT_S = 30
+# A first lesson's pictures: the plane, and the surface with its slope facing each way.
+OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3 1"]
+# Messages from version 0.1 have these in place of `act`.
+RELEASED_CONTROLS = {"train": "/train {}", "fit": "/fit", "view": "/show {}"}
 BOT_MB, WORKER_MB, READER_MB = 150, 80, 270  # at rest, at rest, and at its peak
 
 # The bot has no voice features, so the warnings about missing voice libraries are noise.
@@ -47,6 +47,21 @@ def _spare_memory(settings: Settings) -> int:
     """Return the bytes that are left for heavy work. One more worker draws the animations."""
     processes = BOT_MB + WORKER_MB * (settings.workers + 1) + READER_MB
     return (settings.memory_mb - processes) * MB - DATASET_CACHE_BYTES - TABLE_CACHE_BYTES
+
+
+def _load_built_in_data() -> None:
+    for name in catalogue.CATALOGUE:
+        catalogue.load(catalogue.starting_recipe(name, Recipe.noise, Recipe.seed))
+    play(Session.new(), "/dataset hours", "/fit")  # which imports what a fit's tests need
+
+
+def _first_pictures() -> list[Chart | Animation]:
+    session = Session.new()
+    pictures = [model_picture(session), training_animation(session, session.descent(1))]
+    for line in OPENING:
+        before, session = session, play(session, line)
+        pictures.append(model_picture(session, before))
+    return [picture.chart for picture in pictures]
 
 
 class Tree(app_commands.CommandTree["LogitBot"]):
@@ -88,18 +103,18 @@ class LogitBot(commands.Bot):
         self.store = Store(database)
         self._resources.callback(self.store.erasure.close)
         set_budget(_spare_memory(self.settings))
-        self._reader = ProcessPool("bot.tables.reader", "read_packed", 1, READING_LIMIT_S, 5)
-        self._resources.push_async_callback(self._reader.close)
         self._resources.push_async_callback(self._studio.close)
         await asyncio.gather(
-            self._studio.start(first_pictures()), asyncio.to_thread(load_built_in_data)
+            self._studio.start(_first_pictures()), asyncio.to_thread(_load_built_in_data)
         )
 
     async def setup_hook(self) -> None:
-        services = Services(self.store, Models(self.store), self._reader, self.gate)
-        self._resources.callback(Upkeep(self, self.store).regularly.cancel)
-        for topic in TOPICS:
-            cog = topic(services)
+        for module in COGS:
+            importlib.import_module(f"bot.cogs.{module}")
+        services = Services(self, self.store, Models(self.store), self.gate, topics=[])
+        order = [f"bot.cogs.{module}" for module in COGS]
+        for topic in sorted(Topic.__subclasses__(), key=lambda cog: order.index(cog.__module__)):
+            services.topics.append(cog := topic(services))
             self._controls |= cog.handlers()
             await self.add_cog(cog)
         await register(self, self.settings.guild_id)
@@ -129,10 +144,25 @@ class LogitBot(commands.Bot):
             return
         exchange = exchange_of(interaction)
         data: dict[str, Any] = dict(interaction.data)
-        name, *arguments = data["custom_id"].split(":")
+        name, *arguments = str(data["custom_id"]).split(":") + list(data.get("values", []))
+        if name in RELEASED_CONTROLS:
+            name, arguments[2:] = "act", [RELEASED_CONTROLS[name].format(*arguments[2:])]
         try:
             if name not in self._controls:
                 raise Refusal("That button is from an older version of the bot. Use /show.")
-            await self._controls[name](exchange, *arguments, *data.get("values", []))
+            await self._controls[name](exchange, *arguments)
         except Exception as error:
             await report(exchange, error)
+
+
+def stop_signals() -> asyncio.Event:
+    """Turn Ctrl+C and SIGTERM into an event, so that the bot can stop in good order."""
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+
+    def stop(*_: object) -> None:
+        if not loop.is_closed():
+            loop.call_soon_threadsafe(stopping.set)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)  # the loop's own add_signal_handler is missing on Windows
+    return stopping

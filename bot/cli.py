@@ -64,7 +64,7 @@ def _start(arguments: argparse.Namespace) -> None:
 
             asyncio.run(console(arguments.out))
         case "backup":
-            from bot.store.backup import back_up
+            from bot.rooms.backup import back_up
 
             back_up(Settings.load().database, arguments.file)
             print(f"Saved a copy of the database as {arguments.file}")

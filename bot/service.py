@@ -7,9 +7,8 @@ import logging
 import aiohttp
 import discord
 
-from bot.app import LogitBot
+from bot.app import LogitBot, stop_signals
 from bot.config import Settings, StartupError
-from bot.signals import stop_signals
 
 log = logging.getLogger(__name__)
 

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from bot.actions import Show, Train, parse_action, play
+from bot.actions import parse_command, play
+from bot.actions.action import Show
+from bot.actions.training import Train
 from bot.plots.chart import Animation
 from bot.plots.render import render
 from bot.views.animation import training_animation
@@ -41,7 +43,7 @@ Each picture is what a new channel gets after the commands beneath it.
 
 
 def picture_after(lines: list[str]) -> Picture:
-    before, action = play(Session.new(), *lines[:-1]), parse_action(lines[-1])
+    before, action = play(Session.new(), *lines[:-1]), parse_command(lines[-1])
     if isinstance(action, Show):
         return VIEWS[action.view].picture(before)
     if isinstance(action, Train) and action.animate:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from discord.ext import commands
 
-from bot.commands.guide import commands_by_topic, option_lines, usage
+from bot.cogs.help.cog import commands_by_topic, option_lines, usage
 from bot.local.simulation import simulate
 
 PAGE = Path(__file__).with_name("commands.md")

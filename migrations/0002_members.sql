@@ -181,6 +181,12 @@ SELECT challenge, member, loss, weights FROM entries;
 DROP TABLE entries;
 ALTER TABLE new_entries RENAME TO entries;
 
+-- A running challenge goes only with its table. Its students are then not let loose on the class.
+CREATE TRIGGER lecture_follows_a_lost_challenge AFTER DELETE ON challenges WHEN old.open
+BEGIN
+    UPDATE channels SET mode = 'lecture' WHERE id = old.channel;
+END;
+
 -- A row here says that erased data may linger in the file's free space, until it is rewritten.
 CREATE TABLE erasures (id INTEGER PRIMARY KEY AUTOINCREMENT);
 INSERT INTO erasures (id) SELECT 1 WHERE EXISTS (SELECT 1 FROM channels);

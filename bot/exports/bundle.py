@@ -7,7 +7,7 @@ import zipfile
 from bot.exports.model_json import model_json
 from bot.exports.scripts import reproduce_scripts
 from bot.exports.sheets import coefficients_csv, data_csv
-from bot.timed_fit import completed_in_time
+from bot.workers.timed_fit import completed_in_time
 from engine.errors import Refusal
 from engine.session import Session
 

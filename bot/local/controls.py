@@ -7,7 +7,7 @@ import simcord
 from discord import ComponentType
 
 from bot.local.typed import read_file, read_value
-from bot.replies.reply import lines, plain
+from bot.wording import lines, plain
 from engine.errors import Refusal, pick
 
 Part = dict[str, Any]

@@ -6,8 +6,8 @@ import os
 import sys
 import webbrowser
 
+from bot.app import stop_signals
 from bot.config import StartupError
-from bot.signals import stop_signals
 
 WELCOME = (
     "Type `/train 50` below, or `/lesson tour`. "

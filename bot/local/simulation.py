@@ -11,7 +11,7 @@ import simcord
 
 from bot.app import LogitBot
 from bot.config import Settings
-from bot.deadline import TIME_LIMIT_S
+from bot.workers.deadline import TIME_LIMIT_S
 
 SETTLE_LIMIT_S = TIME_LIMIT_S + 30
 

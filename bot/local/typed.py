@@ -8,8 +8,8 @@ import simcord
 from discord import AppCommandOptionType as OptionType
 from discord import app_commands
 
-from bot.actions import Bounds
-from bot.command_line import parse_options, split_command
+from bot.actions.action import Bounds
+from bot.actions.command_line import parse_options, split_command
 from bot.local.simulation import Simulation
 from engine.errors import Refusal, listed, pick
 

@@ -3,38 +3,28 @@
 import logging
 from dataclasses import replace
 
-from bot.actions import Action, ExactFit, Show, Target, Train
-from bot.exports.bundle import File
-from bot.replies.buttons import class_has_moved_on, model_rows, outcome_buttons
-from bot.replies.equations import equation
-from bot.replies.notes import explain
-from bot.replies.reply import Reply, lines
-from bot.replies.scores import score_lines, small_print
-from bot.reports.fit_report import fit_report
-from bot.store.keys import Kind, Mode
-from bot.store.revisions import Revision
-from bot.store.seats import Seat
-from bot.views.animation import training_animation
-from bot.views.catalogue import VIEWS
-from bot.views.model import model_picture
-from bot.views.picture import Picture
-from bot.wording import escape
-from engine.errors import Refusal
+from bot.actions.action import Command
+from bot.replies.buttons import model_rows, outcome_buttons
+from bot.replies.reply import Reply
+from bot.rooms.kinds import RoomKind
+from bot.rooms.models import Change
+from bot.rooms.revisions import Revision
+from bot.rooms.seats import Seat
+from bot.views.listings import Listing
+from bot.wording import escape, lines
+from bot.wording.controls import Button, control
+from bot.wording.equations import equation
+from bot.wording.fit_report import fit_report
+from bot.wording.scores import score_lines, small_print
 from engine.session import Session
 
 log = logging.getLogger(__name__)
 
 NO_PICTURE = "-# The picture could not be drawn this time. `/show` tries again."
-WHOSE = {
-    Kind.CLASS: "Class model",
-    Kind.OWN: "Your own copy",
-    Kind.LESSON: "Your lesson copy",
-    Kind.CHALLENGE: "Your challenge copy",
-}
 
 
-def heading(kind: Kind, revision: Revision, changed: bool = False) -> str:
-    text = f"**{WHOSE[kind]}** · revision {revision.number}"
+def heading(kind: RoomKind, revision: Revision, changed: bool = False) -> str:
+    text = f"**{kind.label}** · revision {revision.number}"
     if not revision.action:
         return text
     who = escape(revision.author_name) if revision.author_name else "someone"
@@ -42,87 +32,55 @@ def heading(kind: Kind, revision: Revision, changed: bool = False) -> str:
 
 
 def model_reply(
-    seat: Seat,
-    kind: Kind,
-    before: Revision,
-    after: Revision,
-    action: Action | None = None,
-    note: str = "",
+    seat: Seat, change: Change, command: Command | None = None, note: str = ""
 ) -> Reply:
     """Describe a revision in full. `note` is what the caller has to add."""
-    changed = after.number != before.number
-    earlier = before.session if changed else None
-    body = describe(action, earlier, after.session, note, in_lesson=kind is Kind.LESSON)
-    text = lines(heading(kind, after, changed), body.text, _pointer(seat, kind, after))
+    kind, after = change.kind, change.after
+    changed = after.number != change.before.number
+    earlier = change.before.session if changed else None
+    body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
+    text = lines(heading(kind, after, changed), body.text, kind.pointer(seat, after))
     rows = model_rows(seat, kind, after)
-    if isinstance(action, Target | ExactFit) and (swap := outcome_buttons(kind, after)):
+    if command and command.reports_fit and (swap := outcome_buttons(kind, after)):
         rows.insert(1, swap)
     return replace(body, text=text, rows=rows)
 
 
+def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -> Reply:
+    kind = seat.kind
+    turns = [
+        Button(label, control("page", kind.name, revision.number, target))
+        for label, target in [("Previous rows", listing.page - 1), ("More rows", listing.page + 1)]
+        if 1 <= target <= listing.pages
+    ]
+    text = lines(heading(kind, revision), note, listing.text)
+    return Reply(text, rows=[turns, *model_rows(seat, kind, revision)])
+
+
 def describe(
-    action: Action | None,
+    command: Command | None,
     before: Session | None,
     after: Session,
     note: str = "",
     in_lesson: bool = False,
 ) -> Reply:
-    """Give a model's numbers and picture, after an action that made it from `before`."""
-    report = ""
-    files: list[File] = []
-    if _has_report(action, after):
-        full = fit_report(after, in_lesson)
-        report, files = full.text, [full.attachment] if full.attachment else []
-    picture = _picture(action, before, after)
+    """Give a model's numbers and picture, after a command that made it from `before`."""
+    command = command or Command()
+    report = fit_report(after, in_lesson) if command.reports_fit and after.fit else None
+    picture = None
+    try:
+        picture = command.picture(before, after)
+    except Exception:
+        if not command.changes:
+            raise
+        log.exception("Could not plan the picture for %s", command)  # the numbers must still go
     text = lines(
         note,
-        explain(action, before or after, after),
-        report,
+        command.note(before or after, after),
+        report.text if report else "",
         picture.caption if picture else NO_PICTURE,
         score_lines(before, after),
-        equation(after, brief=bool(report)),
+        equation(after, brief=report is not None),
         small_print(after),
     )
-    return Reply(text, picture, files=files)
-
-
-def _has_report(action: Action | None, after: Session) -> bool:
-    """A fit is reported when it is asked for, and when it follows a swap of the outcome."""
-    return isinstance(action, ExactFit | Target) and after.fit is not None
-
-
-def _picture(action: Action | None, before: Session | None, after: Session) -> Picture | None:
-    if isinstance(action, Show):
-        return VIEWS[action.view].picture(after)  # may refuse, as nothing has changed
-    try:
-        if isinstance(action, Train) and action.animate and before:
-            return _animation(action, before, after)
-        if _has_report(action, after):
-            return VIEWS["coefficients"].picture(after)
-        return model_picture(after, before)
-    except Exception:
-        # The change is committed, so its numbers must still be reported.
-        log.exception("Could not plan the picture for %s", action)
-        return None
-
-
-def _animation(action: Train, before: Session, after: Session) -> Picture:
-    try:
-        return training_animation(before, before.descent(action.epochs, action.batch))
-    except Refusal as refusal:
-        return replace(model_picture(after, before), caption=escape(str(refusal)))
-
-
-def _pointer(seat: Seat, kind: Kind, revision: Revision) -> str:
-    """Say why the member is on this model, or where to go next."""
-    if class_has_moved_on(seat, kind, revision):
-        return f"-# The class has moved on to revision {seat.class_revision} since this was copied."
-    if kind is Kind.CHALLENGE:
-        return "-# Lower the log-loss with `/weights` and `/bias`, then press Submit."
-    if kind is Kind.OWN and seat.member.guild and not (revision.stored or revision.action):
-        return "-# This follows the class model until you first change it."
-    if not seat.is_newcomer or kind is Kind.LESSON:
-        return ""
-    locked = seat.mode is Mode.LECTURE and not seat.is_staff
-    why = "A lecture is on, so you work on a copy. " if locked else ""
-    return f"-# {why}New here? `/lesson tour` shows you round."
+    return Reply(text, picture, files=[report.attachment] if report and report.attachment else [])

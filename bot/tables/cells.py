@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from bot.tables.hints import DecimalMark
 from bot.wording import shorten
-from engine.numerals import SEAM
+from engine.numerals import SEAM, DecimalMark
 
 Cell = str | float  # a text file has no floats
 

@@ -7,7 +7,7 @@ import numpy as np
 from bot.tables import answers
 from bot.tables.cells import Cell, quoted
 from bot.tables.codes import without_codes
-from bot.tables.hints import DecimalMark, Hints
+from bot.tables.hints import Hints
 from bot.tables.layout import Layout
 from bot.tables.numbers import plain_numbers
 from bot.tables.tally import Locate, Tally
@@ -17,6 +17,7 @@ from bot.wording import count, exact
 from engine import numerals
 from engine.arrays import Array
 from engine.errors import listed
+from engine.numerals import DecimalMark
 from engine.table import Column
 
 MOST_STRAYS = 0.05  # of a column's cells

@@ -12,10 +12,9 @@ from typing import cast
 from bs4.dammit import UnicodeDammit
 
 from bot.tables.cells import Cell, Grid, tidy
-from bot.tables.hints import DecimalMark
 from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
 from engine.errors import Refusal
-from engine.numerals import SEAM, is_numeral, out_of
+from engine.numerals import SEAM, DecimalMark, is_numeral, out_of
 
 ALIGNED = "  "  # columns lined up with spaces, whose cells may hold single spaces
 SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual inside a cell

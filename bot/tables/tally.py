@@ -11,11 +11,10 @@ import numpy as np
 from bot.tables import answers
 from bot.tables.cells import DASHES, MISSING, NEVER_LABELS, Cell, quoted, texts_in, tidy
 from bot.tables.codes import declared_missing
-from bot.tables.hints import DecimalMark
 from bot.tables.numbers import loose_values
 from engine import numerals
 from engine.arrays import Array, Mask
-from engine.numerals import SEAM
+from engine.numerals import SEAM, DecimalMark
 
 Locate = Callable[[int], str]  # says where a case is, given its place among the cases
 MEASURE = re.compile(r"(\D{0,4}?) ?([-−]?\d[\d.,]*) ?(\D{0,12})")

@@ -7,13 +7,13 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen, Wash
-from bot.ratios import place
 from bot.views.curve import CURVE_POINTS, MIDPOINT, OBSERVED
 from bot.views.picture import Picture, sentences
 from bot.views.rows import column_scale
 from bot.views.scales import number_axis
 from bot.views.stage import pairs, scores_on
 from bot.wording import brief, escape, exact
+from bot.wording.ratios import place
 from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.exact.comparisons import rows_along

@@ -1,4 +1,4 @@
-"""Every picture that /show offers."""
+"""Every view that /show offers, pictures and text alike."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from bot.views.coefficients import coefficients_picture
 from bot.views.epochs import epochs_picture
 from bot.views.landscape import landscape_picture
 from bot.views.linear import linear_picture
+from bot.views.listings import Listing, Look, data_listing, history_listing
 from bot.views.loss import loss_picture
 from bot.views.model import model_picture
 from bot.views.picture import Picture
@@ -19,16 +20,20 @@ from engine.session import Session
 @dataclass(frozen=True)
 class View:
     about: str  # short enough for a menu
-    picture: Callable[[Session], Picture]
+    picture: Callable[[Session], Picture] = model_picture
+    listing: Callable[[Look], Listing] | None = None  # a view in words, in place of the picture
+    shows_answer: bool = False  # it gives the best weights away
 
 
 VIEWS = {
     "model": View("The data and what the model predicts", model_picture),
     "loss": View("How the log-loss changed with each epoch", loss_picture),
-    "landscape": View("The path of descent on a map of the loss", landscape_picture),
-    "epochs": View("The model at each epoch, stacked in 3-D", epochs_picture),
+    "landscape": View(
+        "The path of descent on a map of the loss", landscape_picture, shows_answer=True
+    ),
+    "epochs": View("The model at each epoch, stacked in 3-D", epochs_picture, shows_answer=True),
     "sigmoid": View("From a score z to odds and a probability", sigmoid_picture),
-    "linear": View("Least squares beside the logistic model", linear_picture),
+    "linear": View("Least squares beside the logistic model", linear_picture, shows_answer=True),
     "confusion": View("Right and wrong predictions, class by class", confusion_picture),
     "roc": View("Finds against false alarms, at every threshold", roc_picture),
     "precision-recall": View(
@@ -36,4 +41,6 @@ VIEWS = {
     ),
     "calibration": View("Whether the probabilities come true", calibration_picture),
     "coefficients": View("Each term's weight, or its odds ratio after /fit", coefficients_picture),
+    "data": View("Every row, with its p and whether it is right", listing=data_listing),
+    "history": View("Who changed what", listing=history_listing),
 }

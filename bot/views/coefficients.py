@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot import ratios
 from bot.plots import theme
 from bot.plots.chart import Axis, Chart, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen
@@ -15,7 +14,7 @@ from bot.views.digits import digits_picture
 from bot.views.picture import Picture, sentences
 from bot.views.scales import category_axis, number_axis, ratio_axis
 from bot.views.stage import pairs, strokes
-from bot.wording import brief, count, named, number, term_label
+from bot.wording import brief, count, named, number, ratios, term_label
 from engine.catalogue import PIXELS
 from engine.dataset import Dataset
 from engine.exact.contrast import Results

@@ -7,9 +7,9 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Axis, Dots, Label, Mark
 from bot.plots.theme import Wash
-from bot.ratios import cell
 from bot.views.stage import boxes, pairs, scores_on
 from bot.wording import brief, percent
+from bot.wording.ratios import cell
 from engine.arrays import Array
 from engine.exact.comparisons import rows_along
 from engine.exact.contrast import Effect, Results

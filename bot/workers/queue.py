@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.deadline import TIME_LIMIT_S, deadline
+from bot.workers.deadline import TIME_LIMIT_S, deadline
 from engine.errors import Refusal
 
 # A job may be passed for ten times its own length. After that nothing new gets ahead of it.

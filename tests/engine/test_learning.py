@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bot.actions import play
-from bot.store import snapshots
+from bot.rooms import snapshots
 from engine.session import Session
 from tests.support.fitting import named, session_on
 

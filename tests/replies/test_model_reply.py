@@ -7,11 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bot.actions import parse_action, play
-from bot.replies.class_messages import rank
+from bot.actions import parse_command, play
+from bot.cogs.challenge.messages import rank
 from bot.replies.model_reply import describe
-from bot.replies.reply import plain
-from bot.wording import term_label
+from bot.wording import plain, term_label
 from engine.errors import Refusal
 from engine.session import Session
 from tests.support.fitting import session_on
@@ -19,7 +18,7 @@ from tests.support.fitting import session_on
 
 def said(*lines, start=None):
     """Return the reply to the last line."""
-    before, action = play(start or Session.new(), *lines[:-1]), parse_action(lines[-1])
+    before, action = play(start or Session.new(), *lines[:-1]), parse_command(lines[-1])
     return plain(describe(action, before, action.apply(before)).text)
 
 

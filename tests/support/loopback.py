@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from bot.commands.exchange import WITHDRAWN
+from bot.chat.exchange import WITHDRAWN
 from tests.support import limits, payloads
 from tests.support.payloads import EPHEMERAL, GUILD
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 
-from bot.command_line import parse_options, split_command
+from bot.actions.command_line import parse_options, split_command
 from tests.support import payloads
 from tests.support.loopback import Discord
 

@@ -59,7 +59,7 @@ def test_every_view_draws_or_names_other_data(session_of, lines, caplog):
 
 def test_views_stay_light_and_fit_a_menu():
     assert all(len(view.about) < 60 for view in VIEWS.values())
-    code = "import sys, bot.views.catalogue, bot.views.animation, bot.views.challenge;"
+    code = "import sys, bot.views.catalogue, bot.views.animation, bot.cogs.challenge.picture;"
     code += "sys.exit(bool({'matplotlib', 'scipy', 'pandas', 'PIL'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.special import expit
 
 from bot.actions import play
+from bot.cogs.challenge import picture as challenge
 from bot.plots import theme
 from bot.plots.chart import Areas, Contour, Dots, Label
-from bot.views import challenge
 from bot.views.model import model_picture
 from bot.views.quality import calibration_picture, confusion_picture
 from engine.session import Session

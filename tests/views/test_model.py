@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 
 from bot.actions import play
+from bot.cogs.challenge.picture import challenge_picture
 from bot.plots import theme
 from bot.plots.chart import Contour, Dots
 from bot.plots.render import render
 from bot.views.animation import training_animation
-from bot.views.challenge import challenge_picture
 from bot.views.model import model_picture
 from bot.views.scales import number_axis
 from bot.views.stage import spaced

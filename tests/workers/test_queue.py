@@ -2,8 +2,7 @@ import asyncio
 
 import pytest
 
-from bot import deadline
-from bot.workers import queue, threads
+from bot.workers import deadline, queue, threads
 from bot.workers.queue import Cost, Customer, Queue, customer
 from engine.errors import Refusal
 

@@ -126,6 +126,6 @@ def test_a_fit_that_has_not_converged_gives_no_p_values(monkeypatch):
 
 
 def test_the_time_limit_refuses(monkeypatch):
-    monkeypatch.setattr("bot.deadline.TIME_LIMIT_S", 0)
+    monkeypatch.setattr("bot.workers.deadline.TIME_LIMIT_S", 0)
     with pytest.raises(Refusal, match="stopped at the limit"):
         play(Session.new(), "/fit")

@@ -1,0 +1,119 @@
+"""What a model command is: a value that knows its effect, cost, permission and wording."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import msgspec
+
+from bot.actions.command_line import parse_options, write_command
+from bot.views.catalogue import VIEWS
+from bot.views.model import model_picture
+from bot.views.picture import Picture
+from bot.wording import exact
+from bot.workers.costs import Size
+from bot.workers.queue import Cost
+from bot.workers.threads import compute
+from engine.errors import Refusal
+from engine.session import Session
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """An option's range. Discord's client checks it, but the bot may be sent anything."""
+
+    low: float
+    high: float
+
+    def check(self, option: str, value: object) -> None:
+        if value is None or (isinstance(value, int | float) and self.low <= value <= self.high):
+            return
+        raise Refusal(f"{option} must be a number from {exact(self.low)} to {exact(self.high)}.")
+
+
+WEIGHT = Bounds(-5.0, 5.0)
+SHARE = Bounds(0.0, 1.0)
+EPOCHS = Bounds(1, 200)
+BATCH = Bounds(1, 1_000_000)
+LEARNING_RATE = Bounds(0.01, 3.0)
+COORDINATE = Bounds(-2.0, 2.0)
+HOLDOUT = Bounds(0.0, 0.5)
+SEED = Bounds(1, 99)
+L2 = Bounds(0.0, 1_000_000.0)
+
+
+COMMANDS: dict[str, type["Command"]] = {}
+
+
+class Command(msgspec.Struct, frozen=True):
+    """A command and its options. Making one checks the options."""
+
+    command: ClassVar[str]
+    changes: ClassVar[bool] = False  # whether its result is stored
+    reports_fit: ClassVar[bool] = False
+
+    def __init_subclass__(cls) -> None:
+        if "command" in vars(cls):
+            COMMANDS[cls.command] = cls
+
+    def note(self, before: Session, after: Session) -> str:
+        """Say what it did, and why, wherever its result could look like a bug."""
+        return ""
+
+    def picture(self, before: Session | None, after: Session) -> Picture:
+        if self.reports_fit and after.fit:
+            return VIEWS["coefficients"].picture(after)
+        return model_picture(after, before)
+
+    def __str__(self) -> str:
+        """Write the command as it is typed."""
+        names = self.__struct_fields__
+        defaults = dict(zip(reversed(names), reversed(self.__struct_defaults__), strict=False))
+        given = msgspec.structs.asdict(self)
+        shown = {name: value for name, value in given.items() if value != defaults.get(name)}
+        return write_command(self.command, shown, names)
+
+    @classmethod
+    def from_options(cls, text: str) -> Self:
+        try:
+            return msgspec.convert(parse_options(text, cls.__struct_fields__), cls, strict=False)
+        except msgspec.ValidationError as error:
+            raise Refusal(f"/{cls.command} cannot take those options: {error}.") from None
+
+
+class Show(Command, frozen=True):
+    """A look at a model. It has a text form, but is no action."""
+
+    command = "show"
+    view: str = "model"
+    page: int = 1
+
+    def picture(self, before: Session | None, after: Session) -> Picture:
+        return VIEWS[self.view].picture(after)
+
+
+class Action(Command, frozen=True):
+    """Turns a session into another. `apply` may refuse."""
+
+    changes = True
+    by_hand: ClassVar[bool] = True  # False if the computer finds the weights, or the data change
+    staff_only: ClassVar[str] = ""  # what it does to a class's model, if only staff may do that
+    restarts: ClassVar[bool] = False  # it leads to the room's own starting model
+    is_dial: ClassVar[bool] = False  # it only sets a number
+    is_slow: ClassVar[bool] = (
+        False  # it leaves the class's model free meanwhile, and tells progress
+    )
+
+    def apply(self, session: Session) -> Session:
+        raise NotImplementedError
+
+    def cost(self, size: Size) -> Cost:
+        return size.to_look()
+
+    def is_instant(self, session: Session) -> bool:
+        """Whether it is so little work that the trip to a thread would cost as much."""
+        return self.is_dial and session.data.is_cloud
+
+    async def applied(self, session: Session) -> Session:
+        if self.is_instant(session):
+            return self.apply(session)
+        return await compute(lambda: self.apply(session), self.cost(Size.of(session)))

@@ -1,0 +1,31 @@
+"""Reads the content files, and sets up the models that they talk about."""
+
+from functools import cache
+from importlib.resources import files
+from typing import TypeVar
+
+import msgspec
+
+from bot.actions import play
+from engine.session import Session
+
+Shape = TypeVar("Shape")
+
+
+def read_folder(package: str, folder: str, shape: type[Shape]) -> dict[str, Shape]:
+    """Return each file of a package's folder by name. A prefix such as "1-" only sets the order."""
+    found = {}
+    for path in sorted((files(package) / folder).iterdir(), key=str):
+        if path.name.endswith(".toml"):
+            name = path.name.removesuffix(".toml").lstrip("0123456789").removeprefix("-")
+            try:
+                found[name] = msgspec.toml.decode(path.read_bytes(), type=shape)
+            except msgspec.DecodeError as error:
+                raise ValueError(f"{folder}/{path.name}: {error}") from None
+    return found
+
+
+@cache
+def staged(*lines: str) -> Session:
+    """Return a new channel's model after these commands. Scripts that start alike share work."""
+    return play(staged(*lines[:-1]), lines[-1]) if lines else Session.new()

@@ -1,0 +1,1 @@
+"""The exchange with Discord: gate, acknowledge, order, deliver."""

@@ -1,0 +1,185 @@
+"""What the cogs share: the way from an action to its reply, and the handling of controls."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import discord
+from discord.ext import commands
+
+from bot.actions.action import Action, Show
+from bot.chat.exchange import Exchange
+from bot.chat.gate import Gate
+from bot.replies.model_reply import listing_reply, model_reply
+from bot.replies.reply import Reply
+from bot.rooms.kinds import KINDS, SANDBOX
+from bot.rooms.models import Change, Models
+from bot.rooms.seats import Seat, drop_waiting, sit
+from bot.rooms.store import Store
+from bot.views.catalogue import VIEWS
+from bot.views.listings import HISTORY_LINES, Look
+from bot.workers.deadline import TIME_LIMIT_S
+from bot.workers.threads import compute, end_turn, has_turn
+from engine.errors import Refusal, pick
+from engine.session import Session
+
+Interaction = discord.Interaction
+Handler = Callable[..., Awaitable[None]]
+Shown = tuple[str, str] | None  # the kind of room and the revision on a clicked message
+H = TypeVar("H", bound=Handler)
+
+PROGRESS_AFTER_S = 5
+
+
+@dataclass(frozen=True)
+class Services:
+    bot: commands.Bot
+    store: Store
+    models: Models
+    gate: Gate
+    topics: list["Topic"]
+
+
+def exchange_of(interaction: Interaction) -> Exchange:
+    exchange: Exchange = interaction.extras["exchange"]
+    return exchange
+
+
+def handles(control: str) -> Callable[[H], H]:
+    """Mark a cog's method as a control's handler.
+
+    It is called with the exchange, the arguments in the custom id, and any value chosen in a menu.
+    """
+
+    def mark(method: H) -> H:
+        method.__dict__["control"] = control
+        return method
+
+    return mark
+
+
+class Topic(commands.Cog):
+    """A group of commands and controls."""
+
+    def __init__(self, services: Services) -> None:
+        self.bot, self.gate, self.topics = services.bot, services.gate, services.topics
+        self.store, self.models = services.store, services.models
+
+    async def screen(self, exchange: Exchange, seat: Seat, action: Action | None) -> bool:
+        """See a change first, an undo as None. Refuse it, or answer instead and return True."""
+        return False
+
+    async def holdings(self, member: int) -> list[str]:
+        """List what this cog has stored about a member, for /forget."""
+        return []
+
+    async def tidy(self) -> None:
+        """Delete what has expired. It is called every few minutes."""
+
+    def handlers(self) -> dict[str, Handler]:
+        methods = vars(type(self)).items()
+        return {m.control: getattr(self, name) for name, m in methods if hasattr(m, "control")}
+
+    async def seat(self, exchange: Exchange, shown: str | None = None) -> Seat:
+        """Find where the member sits. `shown` is the kind of room on a clicked message."""
+        seat = await self.store.seats.find(exchange.member)
+        # Or a click on an old private message could change the class model, or the wrong copy.
+        if shown in KINDS and exchange.from_private_message and shown != seat.kind.name:
+            raise Refusal(
+                f"That message is about {KINDS[shown].whose}, but you are now working on "
+                f"{seat.kind.whose}. /show brings that up, and /sandbox switches."
+            )
+        return seat
+
+    async def session(self, interaction: Interaction) -> Session:
+        """Return the model that the member is working on."""
+        return (await self.models.current(await self.seat(exchange_of(interaction)))).session
+
+    async def is_screened(self, exchange: Exchange, seat: Seat, action: Action | None) -> bool:
+        return any([await topic.screen(exchange, seat, action) for topic in self.topics])
+
+    async def run(self, interaction: Interaction, action: Action, shown: Shown = None) -> None:
+        """Carry out an action and answer."""
+        exchange = exchange_of(interaction)
+        seat = await self.seat(exchange, shown[0] if shown else None)
+        # Its progress must not replace a clicked message.
+        exchange.expect(not seat.kind.is_shared, False if action.is_slow else None)
+        if action.changes and await self.is_screened(exchange, seat, action):
+            return
+
+        async def prepare(change: Change) -> Reply:
+            word = partial(model_reply, seat, change, action, outdated(change, shown))
+            reply = word() if action.is_instant(change.before.session) else await compute(word)
+            exchange.start_drawing(reply.picture)
+            return reply
+
+        work = self.models.act(seat, action, prepare)
+        reply = await (_with_progress(exchange, work) if action.is_slow else work)
+        end_turn()
+        await exchange.send(reply)
+
+    async def look(
+        self, interaction: Interaction, show: Show, shown: Shown = None, private: bool = False
+    ) -> None:
+        """Answer with a view of the member's model."""
+        exchange = exchange_of(interaction)
+        seat = await self.seat(exchange, shown[0] if shown else None)
+        show = Show(pick("view", show.view, VIEWS), show.page)
+        exchange.expect(private or not seat.kind.is_shared)
+        if VIEWS[show.view].shows_answer:
+            seat.kind.require_freedom(f"The {show.view} view")
+        reply = await self._view(seat, show, shown)
+        end_turn()
+        await exchange.send(reply)
+
+    async def _view(self, seat: Seat, show: Show, shown: Shown) -> Reply:
+        now = await self.models.current(seat)
+        change = Change(seat.kind, now, now)
+        note, listing = outdated(change, shown), VIEWS[show.view].listing
+        if listing is None:
+            return await compute(lambda: model_reply(seat, change, show, note))
+        history = await self.store.revisions.history(seat.kind.room(seat.member), HISTORY_LINES)
+        look = Look(now.session, show.page, history)
+        return await compute(lambda: listing_reply(seat, now, listing(look), note))
+
+    async def take_copy(
+        self, exchange: Exchange, label: str, session: Session, base: int | None = None
+    ) -> None:
+        """Put a model that the class has seen in the member's sandbox, and answer."""
+        seat = await self.seat(exchange)
+        seat.kind.require_freedom("Copying a model")
+        base = seat.class_revision if base is None else base
+        moves = [*sit(seat.member, sandbox=True), drop_waiting(seat.member)]
+        change = await self.models.put(seat, SANDBOX, label, lambda _: session, base, moves)
+        note = "Your commands now change this copy, and only you see it."
+        if change.before.stored:
+            note += " `/undo` brings back the copy that you had."
+        await self.announce(exchange, seat, change, note=note)
+
+    async def announce(self, exchange: Exchange, seat: Seat, change: Change, note: str) -> None:
+        await exchange.send(await compute(lambda: model_reply(seat, change, note=note)))
+
+
+def outdated(change: Change, shown: Shown) -> str:
+    """Say so if a button was under a picture of another model than the one that it acted on."""
+    if shown is None:
+        return ""
+    kind, number = KINDS.get(shown[0], change.kind), int(shown[1])
+    if kind is not change.kind:
+        return f"-# That picture was of {kind.whose}. This used {change.kind.whose}."
+    if number != change.before.number:
+        current = change.before.number
+        return f"-# That picture was older (revision {number}). This used revision {current}."
+    return ""
+
+
+async def _with_progress(exchange: Exchange, work: Awaitable[Reply]) -> Reply:
+    task = asyncio.ensure_future(work)
+    while not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
+        if has_turn():  # until then, the queue says where the member stands
+            limit = f"It is given up after {TIME_LIMIT_S:g} seconds."
+            await exchange.report_progress(f"Still fitting: this is a large model. {limit}")
+            break
+    return await task

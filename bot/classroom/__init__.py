@@ -1,1 +1,0 @@
-"""Who may change which model, and how a change is made: lock, load, change, commit."""

@@ -1,0 +1,1 @@
+"""Fitting a model exactly, looking at it, and taking it away."""

@@ -1,0 +1,1 @@
+"""The mode in which each student lowers the log-loss by hand."""

@@ -1,0 +1,60 @@
+"""The start and the results of a challenge, as messages."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.actions.action import WEIGHT
+from bot.cogs.challenge.picture import challenge_picture
+from bot.cogs.challenge.queries import Challenge, Entry
+from bot.replies.model_reply import describe
+from bot.replies.reply import Reply
+from bot.wording import count, exact, lines, loss
+from bot.wording.controls import Button, control
+from bot.wording.equations import equation
+from engine.exact.bounded import best_within
+from engine.session import Session
+
+
+def challenge_start(start: Session) -> Reply:
+    rules = lines(
+        "### Challenge: get the lowest log-loss by hand",
+        "Move your own copy with `/weights` and `/bias`, and press **Submit** when you like it. "
+        "Your best entry counts. Training, fitting and changing the data are off.",
+        "-# Staff end it by choosing another `/class` mode, which shows every entry with no names.",
+    )
+    start_button = Button("Start", control("enter"), "success")
+    return replace(describe(None, None, start, rules), rows=[[start_button]])
+
+
+def challenge_results(challenge: Challenge, entries: Sequence[Entry]) -> Reply:
+    start, train = challenge.start, challenge.start.data.train
+    best = start.with_weights(best_within(train.design, train.labels, WEIGHT.high))
+    losses = [entry.loss for entry in entries]
+    summary = "Nobody entered."
+    if losses:
+        summary = (
+            f"**{count(len(losses), 'entry', 'entries')}**. The lowest log-loss is "
+            f"**{loss(losses[0])}** and the median is {loss(statistics.median(losses))}."
+        )
+    picture = challenge_picture(start, [entry.weights for entry in entries], best.weights)
+    text = lines(
+        "### Challenge results",
+        f"{summary} Everyone started from {loss(start.metrics.log_loss)}.",
+        f"The best weights within ±{exact(WEIGHT.high)} reach **{loss(best.metrics.log_loss)}**:",
+        equation(best),
+        picture.caption,
+    )
+    return Reply(text, picture, [[Button("My rank", control("rank", challenge.id), "primary")]])
+
+
+def rank(member: int, entries: Sequence[Entry]) -> str:
+    own = next((entry.loss for entry in entries if entry.member == member), None)
+    if own is None:
+        return "You have no entry in that challenge."
+    # Losses that are printed alike share a rank, or the order would look arbitrary.
+    others = [entry.loss for entry in entries if loss(entry.loss) != loss(own)]
+    place = 1 + sum(other < own for other in others)
+    ties = len(entries) - len(others) - 1
+    tied = f", level with {count(ties, 'other')}" if ties else ""
+    return f"Your rank is **{place} of {len(entries)}**{tied}, with a log-loss of {loss(own)}."

@@ -1,0 +1,1 @@
+"""A class's modes, and each member's sandbox, undo and right to be forgotten."""

@@ -1,0 +1,1 @@
+"""Moving a model by hand or by training, and choosing what it learns from."""

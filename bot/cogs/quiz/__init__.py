@@ -1,0 +1,1 @@
+"""Class questions with hidden votes, and private practice."""

@@ -1,0 +1,1 @@
+"""A member's own file: reading it, asking about it, and sharing it with the class."""

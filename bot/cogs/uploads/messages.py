@@ -1,0 +1,88 @@
+"""What /upload says: its questions about a file, and the model that it made."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.actions.fitting import ExactFit
+from bot.cogs.uploads.drafts import Draft, fingerprint
+from bot.cogs.uploads.summary import upload_details, upload_summary
+from bot.replies.buttons import act, outcome_buttons
+from bot.replies.model_reply import model_reply
+from bot.replies.reply import Reply
+from bot.rooms.kinds import SANDBOX
+from bot.rooms.models import Change
+from bot.rooms.seats import Seat
+from bot.tables.choosing import Choice, likely_targets
+from bot.wording import brief, count, escape, lines
+from bot.wording.controls import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Menu, Option, control
+from engine.table import Table
+
+ASK_AGAIN = Button("Show the question", control("question"), "primary")
+
+
+def _cancel(draft: Draft) -> Button:
+    return Button("Cancel", control("cancel", draft.key))
+
+
+def question_reply(draft: Draft) -> Reply:
+    assert draft.pending
+    question = draft.pending.question
+    answers = [
+        Button(answer.label, control("clarify", draft.key, index), "primary")
+        for index, answer in enumerate(question.answers)
+    ]
+    text = lines(f"**A question about {escape(draft.options.filename)}**", escape(question.text))
+    return Reply(text, rows=[answers, [_cancel(draft)]])
+
+
+def offer_buttons(draft: Draft) -> list[Button]:
+    return [
+        Button(offer.label, control("offer", draft.upload, fingerprint(offer)))
+        for offer in draft.offers
+    ]
+
+
+def column_label(table: Table, name: str) -> str:
+    """Long names may be alike once they are cut, so they get their column's number."""
+    if len(name) <= MAX_OPTION_TEXT:
+        return name
+    number = f"{table.names.index(name) + 1}. "
+    return number + brief(name, MAX_OPTION_TEXT - len(number))
+
+
+def target_menu(table: Table, draft: Draft, page: int) -> Reply:
+    ranked = likely_targets(table)
+    pages = -(-len(ranked) // MAX_OPTIONS)
+    options = [
+        Option(column_label(table, name), str(table.names.index(name)), about)
+        for name, about in ranked[page * MAX_OPTIONS : (page + 1) * MAX_OPTIONS]
+    ]
+    turns = [
+        Button(label, control("columns", draft.upload, target))
+        for label, target in [("Previous columns", page - 1), ("More columns", page + 1)]
+        if 0 <= target < pages
+    ]
+    size = f"{count(table.rows, 'row')} and {count(len(table.columns), 'column')}"
+    text = lines(
+        f"**{escape(draft.options.filename)}** has {size}.",
+        *map(escape, table.notes),
+        "Which column is the outcome to predict? The likeliest come first.",
+        f"-# Page {page + 1} of {pages}" if pages > 1 else "",
+    )
+    menu = [Menu("Choose the target", control("target", draft.upload), options)] if options else []
+    return Reply(text, rows=[*menu, [*turns, _cancel(draft)]])
+
+
+def loaded(seat: Seat, change: Change, choice: Choice, offers: Sequence[Button]) -> Reply:
+    note = lines(upload_summary(choice), upload_details(choice))
+    reply, after = model_reply(seat, change, note=note), change.after
+    fit = Button("Fit", act(SANDBOX, after, ExactFit()), "success")
+    return replace(reply, rows=[[fit, *outcome_buttons(SANDBOX, after)], offers, *reply.rows])
+
+
+def discarded(seat: Seat, draft: Draft) -> Reply:
+    text = f"**{escape(draft.options.filename)}** is discarded."
+    if seat.is_kept_off_class or seat.lesson or not seat.sandbox:
+        return Reply(text)
+    rejoin = Button("Rejoin class", control("rejoin"))
+    return Reply(f"{text} Your commands go to your own copy.", rows=[[rejoin]])

@@ -1,0 +1,1 @@
+"""Whose model a command changes, and how: lock, load, change, commit."""

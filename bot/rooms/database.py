@@ -1,0 +1,161 @@
+"""The SQLite file: opening it, bringing it up to date, reading and writing."""
+
+import asyncio
+import contextlib
+import logging
+import sqlite3
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import aiosqlite
+import filelock
+
+from bot.config import StartupError
+from engine.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+Record = sqlite3.Row
+Statement = tuple[str, Sequence[Any] | Mapping[str, Any]]
+
+BUSY_WAIT_S = 1.0
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+CAUSES = {
+    sqlite3.SQLITE_FULL: "the bot's disk is full",
+    sqlite3.SQLITE_BUSY: "another program has locked the bot's database",
+    sqlite3.SQLITE_IOERR: "the bot could not use its disk",
+    sqlite3.SQLITE_CANTOPEN: "the bot could not open its database",
+    sqlite3.SQLITE_READONLY: "the bot may not write to its database",
+    sqlite3.SQLITE_CORRUPT: "the bot's database is damaged",
+    sqlite3.SQLITE_NOTADB: "the bot's database is damaged",
+}
+
+
+class Database:
+    """One connection writes and another reads, so a read never waits for the disk to sync."""
+
+    def __init__(
+        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, foreign_keys: list[Record]
+    ) -> None:
+        self._foreign_keys = foreign_keys
+        self._writer = writer
+        self._reader = reader
+        self._writing = asyncio.Lock()  # or one task's COMMIT would take in another's half
+
+    async def read(self, sql: str, *parameters: object) -> list[Record]:
+        with _explained():
+            return list(await self._reader.execute_fetchall(sql, parameters))
+
+    async def write(self, *statements: Statement) -> list[Record]:
+        """Commit all of the statements or none. Returns the rows that they return."""
+        rows: list[Record] = []
+        async with self._writing:
+            with _explained():
+                if len(statements) == 1:  # a transaction by itself, in one trip to the thread
+                    return list(await self._writer.execute_fetchall(*statements[0]))
+                try:
+                    for statement in [("BEGIN IMMEDIATE", ()), *statements, ("COMMIT", ())]:
+                        rows += await self._writer.execute_fetchall(*statement)
+                except BaseException:
+                    await self._writer.rollback()
+                    raise
+        return rows
+
+    def delete_unused(self, table: str) -> Statement:
+        """Delete the rows that no foreign key of the schema refers to. Record 0 is the class's."""
+        unused = (
+            f" AND NOT EXISTS (SELECT 1 FROM {child} WHERE {child}.{column} = {table}.id)"
+            for child, column, parent in self._foreign_keys
+            if parent == table
+        )
+        return f"DELETE FROM {table} WHERE id != 0{''.join(unused)}", ()
+
+    async def rewrite(self) -> None:
+        """Build the file anew. Moving rows between pages leaves copies that no DELETE reaches."""
+        await self.write(("VACUUM", ()))
+        ((is_blocked, *_),) = await self.write(("PRAGMA wal_checkpoint(TRUNCATE)", ()))
+        if is_blocked:
+            raise Refusal("Another program is reading the bot's database.")
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    """Name a fault of the database's surroundings. Any other error is a bug, and stays one."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", 0)
+        if code == sqlite3.SQLITE_CONSTRAINT_FOREIGNKEY:
+            log.warning("A write was refused: %s", error)
+            raise Refusal("That channel or file has just been deleted. Nothing changed.") from error
+        if (cause := CAUSES.get(code & 0xFF)) is None:
+            raise
+        log.error("The database failed: %s", error)
+        raise Refusal(
+            f"Nothing changed, because {cause}. Try again, and if it lasts, "
+            "tell whoever runs the bot."
+        ) from error
+
+
+@contextlib.asynccontextmanager
+async def open_database(path: Path) -> AsyncIterator[Database]:
+    """Open the file for this bot alone, creating or migrating it as needed."""
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise StartupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and logitbot needs 3.35 or later. "
+            "Upgrade the system's SQLite, or use a newer Python or the Docker image."
+        )
+    async with contextlib.AsyncExitStack() as stack:
+
+        async def connect() -> aiosqlite.Connection:
+            opening = aiosqlite.connect(path, timeout=BUSY_WAIT_S, isolation_level=None)
+            connection = await stack.enter_async_context(opening)
+            connection.row_factory = Record
+            return connection
+
+        try:
+            stack.enter_context(_claim(path))
+            writer = await connect()
+            await _migrate(writer, path)
+            foreign_keys = await writer.execute_fetchall(
+                'SELECT name, "from", "table" FROM sqlite_master, pragma_foreign_key_list(name)'
+            )
+            database = Database(writer, await connect(), list(foreign_keys))
+        except filelock.Timeout:
+            raise StartupError(
+                f"Another logitbot is using {path}. Stop it, or set LOGITBOT_DB to another file."
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_CORRUPT:
+                raise StartupError(f"{path} is damaged ({error}). Restore a backup.") from None
+            raise StartupError(
+                f"Cannot use {path} as the database ({error}). "
+                "Set LOGITBOT_DB to a file in a folder that you can write to."
+            ) from None
+        yield database
+
+
+def _claim(path: Path) -> filelock.BaseFileLock:
+    path.touch(mode=0o600)  # it holds students' files
+    return filelock.FileLock(f"{path.resolve()}.lock", blocking=False)
+
+
+async def _migrate(connection: aiosqlite.Connection, path: Path) -> None:
+    """Run the scripts that the file has not seen. Each commits itself with its version number."""
+    scripts = sorted((f for f in files("migrations").iterdir() if f.name.endswith(".sql")), key=str)
+    ((version,),) = await connection.execute_fetchall("PRAGMA user_version")
+    if version > len(scripts):
+        raise StartupError(
+            f"{path} was written by a newer logitbot (format {version}; this one knows "
+            f"{len(scripts)}). Upgrade logitbot, or set LOGITBOT_DB to another file."
+        )
+    await connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608;"
+    )
+    for script in scripts[version:]:
+        await connection.executescript(script.read_text(encoding="utf-8"))
+    # A read-only file opens without complaint; find out now, not in the first lecture.
+    await connection.execute(f"PRAGMA user_version = {len(scripts)}")

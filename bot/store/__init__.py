@@ -1,1 +1,0 @@
-"""Everything that is kept in SQLite, and every query."""

@@ -1,0 +1,162 @@
+"""What a change of rows, terms or outcome did to the data, and what became of the weights."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bot.wording import count, escape, exact, lines, named, shorten, term_label
+from engine.carrying import shared_features
+from engine.catalogue import CATALOGUE
+from engine.dataset import Dataset
+from engine.edits import usable_terms
+from engine.errors import listed
+from engine.recipe import write_spans
+from engine.session import Session
+
+MOST_TERMS_NAMED = 6
+
+
+def redraw_note(setting: str, value: float, before: Session, after: Session) -> str:
+    data, is_seed = after.data, setting == "seed"
+    if data.recipe == before.data.recipe:
+        return f"The {setting} is already {exact(value)}, so nothing changed."
+    if not (data.is_cloud or data.test):
+        return (
+            "The seed does not apply to these rows, which are fixed. "
+            "It is kept for a holdout, mini-batches and the point clouds."
+        )
+    what = "New test rows."
+    if data.is_cloud:
+        what = "New points." if is_seed else "The points have moved."
+    return f"{what} {_weights(before, after)}"
+
+
+def dataset_note(same_data: bool, before: Session, after: Session) -> str:
+    old, data = before.data, after.data
+    if same_data:
+        if data.recipe == old.recipe:
+            return f"Nothing changed. {_rows(old, data) or 'No row is excluded or held out.'}"
+        return lines(_rows(old, data), _weights(before, after))
+    entry = CATALOGUE[data.recipe.source]
+    credit = f" ({entry.credit})" if entry.credit else ""
+    terms = ""
+    if data.recipe.terms == old.recipe.terms and data.table.names == old.table.names:
+        noun = "term is" if len(data.features) == 1 else "terms are"
+        terms = f"The {noun} still {_terms(data, data.names[1:])}. "
+    return lines(
+        f"**{data.recipe.source}**: {entry.about}{credit}.",
+        _rows(old if data.recipe.source == old.recipe.source else data, data),
+        terms + _weights(before, after),
+        outcome_note(after) if data.is_softmax or _is_other_outcome(old, data) else "",
+    )
+
+
+def _is_other_outcome(old: Dataset, new: Dataset) -> bool:
+    return old.table.names == new.table.names and not old.predicts_the_same(new)
+
+
+def _rows(old: Dataset, new: Dataset) -> str:
+    """Say which rows are set aside, and which no longer are."""
+    notes = []
+    if new.recipe.exclude:
+        notes.append(f"Excluded: {_row_numbers(_excluded(new))}.")
+    if back := _excluded(old) - _excluded(new):
+        notes.append(f"Back in use: {_row_numbers(back)}.")
+    if new.test:
+        notes.append(f"{count(len(new.test.rows), 'row is', 'rows are')} held out to test on.")
+    elif old.test:
+        notes.append("No row is held out now.")
+    return " ".join(notes)
+
+
+def _excluded(data: Dataset) -> set[int]:
+    return {row for first, last in data.recipe.exclude for row in range(first, last + 1)}
+
+
+def _row_numbers(rows: set[int]) -> str:
+    spans = shorten(write_spans((row, row) for row in rows), 80)
+    return f"row {spans}" if len(rows) == 1 else f"rows {spans}"
+
+
+def _weights(before: Session, after: Session) -> str:
+    if before.would_leak_into(after.data):
+        cause = "The old weights had learnt from some of the test rows"
+        if after.fit:
+            return f"{cause}, so **the fit was done again** without them."
+        if before.learning.fit:
+            return f"{cause}, so **they restart at 0**. A new fit failed: `/fit` says why."
+        return f"{cause}, so **they restart at 0**. `/train` again for a fair test."
+    if not after.weights.any():
+        return "The weights start at 0."
+    if before.fit and after.data.recipe != before.data.recipe:
+        return "The weights are kept, but were fitted to other rows. `/fit` updates them."
+    return "The weights are kept" + (", and the epochs start again." if before.epoch else ".")
+
+
+def features_note(typed: str | None, before: Session, after: Session) -> str:
+    old, data = before.data, after.data
+    notes = []
+    if data.recipe == old.recipe:
+        notes.append(f"Nothing changed: the model has {_terms(data, data.names[1:])}.")
+    # A new reference level renames the dummies, but adds no term and removes none.
+    if added := _features_not_in(old, data):
+        at_zero = "" if after.fit else ", at weight 0 until you `/train` or `/fit`"
+        notes.append(f"New{at_zero}: {_terms(data, added)}.")
+    if removed := _features_not_in(data, old):
+        notes.append(f"Removed: {_terms(old, removed)}.")
+    if data.recipe.standardize != old.recipe.standardize:
+        scale = "z-scores" if data.recipe.standardize else "the data's own units"
+        notes.append(f"Training now works on {scale}.")
+    if data.levels:
+        firsts = [f"{named(name)} = {named(next(iter(at)))}" for name, at in data.levels.items()]
+        notes.append(f"Other levels are compared with {listed(firsts, 4)}.")
+    if data.is_softmax and data.classes != old.classes:
+        notes.append(f"Other classes are compared with **{named(data.classes[0])}**.")
+    if typed and (identifiers := usable_terms(typed, data.table)[1]):
+        left_out = escape(listed(identifiers, 4))
+        notes.append(f"Left out, as text that differs in every row: {left_out}.")
+    notes.append(_missing_cells(old, data))
+    if before.would_leak_into(data):
+        notes.append(_weights(before, after))
+    return lines(*notes)
+
+
+def _features_not_in(other: Dataset, data: Dataset) -> list[str]:
+    shared = {0, *shared_features(data, other)}
+    return [name for at, name in enumerate(data.names) if at not in shared]
+
+
+def _missing_cells(old: Dataset, new: Dataset) -> str:
+    was, now = (np.concatenate([split.rows for split in data.splits]) for data in (old, new))
+    lost, back = (int(np.isin(a, b, invert=True).sum()) for a, b in [(was, now), (now, was)])
+    changes = [f"Missing cells cost {count(lost, 'more row')}."] if lost else []
+    if back:
+        changes.append(f"{count(back, 'row')} with a missing cell came back.")
+    if changes:
+        changes.append("AIC cannot be compared with that of a fit on the earlier rows.")
+    return " ".join(changes)
+
+
+def _terms(data: Dataset, names: Iterable[str]) -> str:
+    return listed([named(term_label(data, name)) for name in names], MOST_TERMS_NAMED)
+
+
+def target_note(before: Session, after: Session) -> str:
+    if after.data.recipe == before.data.recipe:
+        softmax = ""
+        if len(after.data.outcomes) > len(after.data.classes):
+            softmax = f" For every class at once, use /target {escape(after.data.recipe.target)}"
+        return f"Nothing changed. {outcome_note(after)}{softmax}"
+    weights = "The fit was done again." if after.fit else "The weights start at 0."
+    return lines(outcome_note(after), weights)
+
+
+def outcome_note(session: Session) -> str:
+    data = session.data
+    if not data.is_softmax:
+        return f"Modelling **{named(data.classes[1])}** against {named(data.classes[0])}."
+    return (
+        f"With {len(data.classes)} classes this is softmax, and the others are compared with "
+        f"{named(data.classes[0])}. For one class against the rest, "
+        f"use /target positive:{escape(data.outcomes[-1])}"
+    )

@@ -1,0 +1,200 @@
+"""What a student can paste into a write-up: odds, unit, n, adjustment, and association only."""
+
+from itertools import groupby
+
+from bot.wording import brief, exact
+from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
+from bot.wording.ratios import cell, interval, odds_ratio, place, step_size
+from engine.dataset import Dataset
+from engine.errors import listed
+from engine.exact.comparisons import Pair, Shape
+from engine.exact.contrast import Contrast, Effect, Results
+from engine.exact.inference import Estimate
+from engine.exact.result import Fit, TermTest
+from engine.exact.term_tests import terms_about
+from engine.terms import Term, term_name
+
+LEVEL = 0.05
+
+
+def sentence(results: Results) -> str:
+    """Say in plain text what the fit found about one column."""
+    data, fit, about = results.session.data, results.fit, results.about
+    if not fit.converged:
+        return "The fit did not converge, so it has no result to report."
+    if about is None:
+        return "No term varies, so the model gives every row the same probabilities."
+    known = {test.term: test for test in fit.term_tests}
+    terms = terms_about(data, about.column)
+    tests = {term: known[term_name(term)] for term in terms if term_name(term) in known}
+    parts = [*_claims(data, about), _unknown(data, about)]
+    disagree = _tests_disagree(about, list(tests.values()))
+    if about.partners or about.form in ("category", "power") or disagree:
+        parts += [_test(data, fit, term, test) for term, test in tests.items()]
+    parts += [_verdict(about, fit, disagree), _model(results, about)]
+    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+
+
+def outcome_in_words(data: Dataset, label: str) -> str:
+    """A file's own label, such as "yes", means nothing without its column."""
+    is_bare = data.recipe.upload is not None and data.table[data.recipe.target].is_text
+    return f"{_whole(data.recipe.target)} = {_whole(label)}" if is_bare else _whole(label)
+
+
+def _claims(data: Dataset, effect: Effect) -> list[str]:
+    if not effect.contrasts:
+        return []
+    if effect.form == "power":
+        return _curves(data, effect)
+    if effect.form == "category" and len(data.levels[effect.column]) > 2:
+        by_class = groupby(effect.contrasts, lambda contrast: contrast.change.outcome)
+        return [_levels(data, list(contrasts)) for _, contrasts in by_class]
+    return [_one_change(data, effect)]
+
+
+def _unknown(data: Dataset, effect: Effect) -> str:
+    if not effect.unknown:
+        return ""
+    subjects = []
+    for pair in effect.unknown:
+        level = place(data, ((pair.column, pair.end),), _whole)
+        subject = level if effect.form == "category" else _whole(pair.column)
+        subjects.append(subject + _stratum(data, pair))
+    return f"the data give no finite odds ratio for {listed([*dict.fromkeys(subjects)], 6, 'or')}"
+
+
+def _one_change(data: Dataset, effect: Effect) -> str:
+    """A step in a number, or the one level against the other: in each stratum, for each class."""
+    column, pair = _whole(effect.column), effect.contrasts[0].pair
+    if effect.step:
+        change = f"each {step_size(effect.step)}-unit increase in {column}"
+    else:
+        start, end = (cell(data, pair.column, value, _whole) for value in (pair.start, pair.end))
+        change = f"having {column} = {end} rather than {start}"
+    items, outcome = [], None
+    for contrast in effect.contrasts:
+        text = f"{odds_ratio(contrast.change)} times"
+        if contrast.change.outcome != outcome:
+            outcome = contrast.change.outcome
+            text += f" {_odds_of(data, outcome)}"
+        items.append(text + _stratum(data, contrast.pair) + _evidence(contrast.change))
+    return f"{change} was associated with {_all(items)}"
+
+
+def _levels(data: Dataset, contrasts: list[Contrast]) -> str:
+    first = contrasts[0]
+    column, reference = first.pair.column, ((first.pair.column, first.pair.start),)
+    items = [
+        f"{odds_ratio(c.change)} for {cell(data, column, c.pair.end, _whole)}"
+        f"{_stratum(data, c.pair)}{_evidence(c.change)}"
+        for c in contrasts
+    ]
+    return (
+        f"compared with {place(data, reference, _whole)}, "
+        f"{_odds_of(data, first.change.outcome, 'odds ratio')} was {_all(items)}"
+    )
+
+
+def _curves(data: Dataset, effect: Effect) -> list[str]:
+    claims = []
+    column = _whole(effect.column)
+    by_curve = groupby(effect.contrasts, lambda c: (c.change.outcome, c.pair.stratum))
+    for (outcome, stratum), contrasts in by_curve:
+        where = f"at {place(data, stratum, _whole)}, " if stratum else ""
+        shape = _shape(column, effect.shapes[outcome, stratum])
+        items = [
+            f"{odds_ratio(c.change)} as {column} went from {exact(c.pair.start)} to "
+            f"{exact(c.pair.end)}{_evidence(c.change)}"
+            for c in contrasts
+        ]
+        claims.append(f"{where}the fitted {_odds_of(data, outcome).removeprefix('the ')} {shape}")
+        claims.append(f"the odds ratio was {_all(items)}")
+    return claims
+
+
+def _shape(column: str, shape: Shape) -> str:
+    verbs = ("rose", "fell") if shape.rises_first else ("fell", "rose")
+    if not shape.turns:
+        return f"{verbs[0]} with {column} over its whole range, along a curve"
+    first, *later = map(exact, shape.turns)
+    legs = [f"{verbs[0]} with {column} until about {first}"]
+    legs += [f"{verbs[leg % 2]} until about {turn}" for leg, turn in enumerate(later, start=1)]
+    return f"{', '.join(legs)}, and then {verbs[len(legs) % 2]}"
+
+
+def _odds_of(data: Dataset, outcome: str, noun: str = "odds") -> str:
+    text = f"the {noun} of {outcome_in_words(data, outcome)}"
+    return f"{text} rather than {_whole(data.classes[0])}" if data.is_softmax else text
+
+
+def _stratum(data: Dataset, pair: Pair) -> str:
+    return f" at {place(data, pair.stratum, _whole)}" if pair.stratum else ""
+
+
+def _evidence(change: Estimate) -> str:
+    if change.p_value is None:
+        return ""
+    return f" (95% CI {interval(change)}, {p_value(change.p_value)})"
+
+
+def _test(data: Dataset, fit: Fit, term: Term, test: TermTest) -> str:
+    names = [_whole(f.column if f.categorical else str(f)) for f in term]
+    subject, present = "·".join(names), [{*other} for other in data.recipe.terms]
+    # Without a's own term, a·b also stands for a itself, and its test is of more than interaction.
+    if all({*term} - {factor} in present for factor in term):
+        subject = f"the interaction {subject}"
+    elif test.df > 1:
+        subject += " as a whole"
+    figures = chi_squared(test.chi2, test.df, test.p_value)
+    return f"the {name_of_test(fit)} of {subject} gave {figures}"
+
+
+def _tests_disagree(effect: Effect, tests: list[TermTest]) -> bool:
+    """Whether the intervals and the likelihood-ratio test differ on there being any link."""
+    changes = [contrast.change for contrast in effect.contrasts if contrast.change.log_interval]
+    if not (tests and changes):
+        return False
+    by_intervals = not all(change.includes_one for change in changes)
+    by_test = any(test.p_value < LEVEL for test in tests)
+    if effect.partners or effect.form == "power":  # there may well be a link, but a plain one
+        return by_test and not by_intervals
+    return by_test != by_intervals
+
+
+def _verdict(effect: Effect, fit: Fit, disagree: bool) -> str:
+    """Read an interval that includes 1. It speaks for no link only if all else is in order."""
+    including = sum(contrast.change.includes_one for contrast in effect.contrasts)
+    if not including:
+        return "the two tests disagree, so the evidence is borderline" if disagree else ""
+    is_doubtful = disagree or fit.cautions != () or fit.separation != "none"
+    if including < len(effect.contrasts):
+        return "where an interval includes 1, the result is inconclusive" if is_doubtful else ""
+    which = "the interval" if including == 1 else "every interval"
+    if is_doubtful or effect.partners or effect.form == "power":  # the parts together may show one
+        return f"{which} includes 1, and the result is inconclusive"
+    return f"{which} includes 1, so the data are also consistent with no association"
+
+
+def _model(results: Results, about: Effect) -> str:
+    data, fit = results.session.data, results.fit
+    details = f"n = {len(data.train.rows):,}"
+    if fit.method == "firth":
+        details += ", Firth’s fit"
+        if any(contrast.change.log_interval for contrast in about.contrasts):
+            details += " with profile intervals"
+    elif fit.method == "l2" and not fit.standard_errors:
+        details += f", L2 penalty {exact(fit.l2)}"
+    others = [name for name in results.columns if name not in (about.column, *about.partners)]
+    if not others:
+        state = "had no other columns" if about.partners else "was unadjusted"
+        return f"the model ({details}) {state}"
+    return f"the model ({details}) was adjusted for {_all([_whole(name) for name in others])}"
+
+
+def _all(items: list[str]) -> str:
+    return listed(items, most=len(items))
+
+
+def _whole(name: str) -> str:
+    """A sentence for a report must not abbreviate, unless a name is absurdly long."""
+    return brief(name, 100)
