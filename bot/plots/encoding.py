@@ -66,7 +66,8 @@ def _box_round(changed: Mask) -> tuple[slice, slice]:
 
 
 def _image(pixels: Pixels, blends: int) -> Image.Image:
-    indices, palette = indexed(pixels, blends)
+    # What changes from frame to frame is a sliver of each shade, which must stay exact.
+    indices, palette = indexed(pixels, blends, flat_run=1)
     image = Image.fromarray(indices)
     image.putpalette(palette)
     return image

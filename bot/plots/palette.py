@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.arrays import Indices
+
 Pixels = NDArray[np.uint32]
 Bytes = NDArray[np.uint8]
 
-FLAT_RUN, MOST_FLAT_COLOURS, HASH_BITS = 9, 128, 16
+FLAT_RUN, MOST_FLAT_COLOURS, HASH_BITS, LENGTH_BITS = 9, 128, 16, 31
 CLEAR = np.zeros(1, np.uint32)  # no drawn pixel is 0, since every one is opaque
 # Blends are pooled by the level of their red, green and blue. Pictures are mostly pale, so the
 # pale levels are the narrowest.
@@ -15,7 +17,7 @@ LEVELS = len(LEVEL_STARTS) + 1
 LEVEL_OF_BYTE = np.digitize(np.arange(256), LEVEL_STARTS).astype(np.uint8).tobytes()
 
 
-def indexed(pixels: Pixels, blends: int = 255) -> tuple[Bytes, bytes]:
+def indexed(pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN) -> tuple[Bytes, bytes]:
     """Return each pixel's place in the palette, and the palette. Place 0 is for transparency.
 
     A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
@@ -26,9 +28,9 @@ def indexed(pixels: Pixels, blends: int = 255) -> tuple[Bytes, bytes]:
     np.not_equal(line[1:], line[:-1], out=is_bound[1:-1])
     bounds = np.flatnonzero(is_bound)
     colours, lengths = line.take(bounds[:-1]), np.diff(bounds)
-    flat, counts = np.unique(colours.compress(lengths >= FLAT_RUN), return_counts=True)
-    commonest = flat[np.argsort(counts)[-MOST_FLAT_COLOURS:]]
-    flat = np.append(CLEAR, commonest[commonest != CLEAR])
+    long = np.flatnonzero(lengths >= flat_run)
+    flat = _commonest(colours.take(long), lengths.take(long), min(MOST_FLAT_COLOURS, 3 * blends))
+    flat = np.append(CLEAR, flat[flat != CLEAR])
 
     table = np.zeros(1 << HASH_BITS, np.uint8)
     table[_hash(flat)] = np.arange(len(flat))
@@ -41,6 +43,15 @@ def indexed(pixels: Pixels, blends: int = 255) -> tuple[Bytes, bytes]:
         indices[edges] = places + len(flat)
         palette += rounded.tobytes()
     return np.repeat(indices, lengths).reshape(pixels.shape), palette
+
+
+def _commonest(colours: Pixels, lengths: Indices, most: int) -> Pixels:
+    """Return the colours that cover the most pixels."""
+    # Sorting each run as one number is several times as quick as an argsort.
+    runs = np.sort(colours.astype(np.int64) << LENGTH_BITS | lengths)
+    firsts = np.flatnonzero(np.diff(runs >> LENGTH_BITS, prepend=-1))
+    areas = np.add.reduceat(runs & (2**LENGTH_BITS - 1), firsts)
+    return (runs[firsts[np.argsort(areas)[-most:]]] >> LENGTH_BITS).astype(np.uint32)
 
 
 def _pooled(colours: Pixels, most: int) -> tuple[Bytes, Bytes]:

@@ -66,6 +66,23 @@ def test_every_frame_of_a_gif_decodes_to_its_chart():
         assert_faithful(image, chart)
 
 
+def test_shades_that_creep_from_frame_to_frame_leave_no_streaks():
+    ends, levels = np.array([-2.0, 2.0]), np.array([-1e9, *np.linspace(-4, 4, 20), 1e9])
+    planes = (np.add.outer(ends, 2 * ends) + step / 100 for step in range(12))
+    charts = tuple(Chart(FRAME, (Stripes(plane, levels, theme.SHADES),)) for plane in planes)
+    image = Image.open(io.BytesIO(render(Animation(charts))))
+    image.seek(len(charts) - 1)
+    inside = np.s_[100:650, 120:740]
+    assert (np.asarray(image.convert("RGB"))[inside] == true_colours(charts[-1])[inside]).all()
+
+
+def test_a_gifs_colour_bar_keeps_its_shades_among_many_markers():
+    chart = model_picture(Session.new()).chart
+    image = Image.open(io.BytesIO(render(Animation((chart,))))).convert("RGB")
+    shades = {tuple(round(255 * part) for part in shade[:3]) for shade in theme.SHADES}
+    assert shades <= {colour for _, colour in image.getcolors()}
+
+
 def test_a_gif_over_the_limit_is_made_smaller(monkeypatch):
     film = Animation((shaded(1), shaded(-1)))
     size = len(render(film))
