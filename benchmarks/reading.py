@@ -20,11 +20,11 @@ from bot.tables.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 READ_AND_PREPARE = """
 import re, sys
 from pathlib import Path
-from bot.tables import choosing, hints, packing, reader
+from bot.tables import choosing, packing, questions, reader
 from engine.errors import Refusal
 from engine.recipe import Recipe
 try:
-    blob = reader.read_packed(Path(sys.argv[1]).read_bytes(), "upload", hints.Hints())
+    blob = reader.read_packed(Path(sys.argv[1]).read_bytes(), "upload", questions.Hints())
     table = packing.unpack(blob)
     choosing.choose(table, Recipe(upload=1, standardize=True), "y", sys.argv[2], None)
     print(f"{table.rows:,} rows, stored in {len(blob) / 1e6:.1f} MB")

@@ -1,5 +1,6 @@
 """Logistic regression in numpy, with no Discord, clock or global random state.
 
-Read it in this order: `model` (the formulas), `training` (gradient descent), `metrics`,
-`dataset` (from a table to the matrix X), `session` (what a channel shares), `exact` (the fit).
+Read it in this order: `model` (the formulas), `training` (gradient descent), `metrics`, `terms`,
+`features` and `dataset` (from a table to the matrix X), `session` (what a channel shares),
+`edits` (changes to its data), and then `exact` (the fit), which has a reading order of its own.
 """

@@ -46,7 +46,7 @@ def _is_recoded(old: Dataset, new: Dataset) -> bool:
 def _recoded(weights: Array, old: Dataset, new: Dataset) -> Array:
     """Solve for the weights on the new dummies that give each row the score that it had."""
     source, target = ([0, *shared_features(a, b)] for a, b in [(old, new), (new, old)])
-    cells = {name: new.table[name].values[new.train.rows] for name in old.columns}
+    cells = {name: new.training_values(name) for name in old.columns}
     scores = old.design_at(cells)[:, source] @ weights[source]
     design = new.train.design[:, target]
     sizes = np.abs(design).max(axis=0).clip(min=np.finfo(float).tiny)

@@ -15,7 +15,7 @@ from engine.terms import plain_terms
 
 
 @dataclass(frozen=True)
-class Entry:
+class BuiltIn:
     """A dataset, and the model that it starts with."""
 
     about: str
@@ -26,16 +26,16 @@ class Entry:
     credit: str = ""
 
 
-_TUMOURS = Entry("", "malignant", ("size",), ("benign", "malignant"))
+_TUMOURS = BuiltIn("", "malignant", ("size",), ("benign", "malignant"))
 PIXELS = tuple(f"pixel_{row}_{column}" for row in range(8) for column in range(8))
 
 CATALOGUE = {
-    "separable": Entry("two clouds that a line can split"),
-    "overlap": Entry("two clouds that mix, so some errors are unavoidable"),
-    "xor": Entry("pink in two opposite corners"),
-    "rings": Entry("a pink ring round a blue centre"),
-    "imbalanced": Entry("180 blue points and only 20 pink"),
-    "hours": Entry(
+    "separable": BuiltIn("two clouds that a line can split"),
+    "overlap": BuiltIn("two clouds that mix, so some errors are unavoidable"),
+    "xor": BuiltIn("pink in two opposite corners"),
+    "rings": BuiltIn("a pink ring round a blue centre"),
+    "imbalanced": BuiltIn("180 blue points and only 20 pink"),
+    "hours": BuiltIn(
         "hours of study and exam results of 20 students",
         "passed",
         ("hours",),
@@ -44,7 +44,7 @@ CATALOGUE = {
     ),
     "tumours": replace(_TUMOURS, about="six made-up tumours, malignant from size 3"),
     "tumours-outliers": replace(_TUMOURS, about="the six tumours and two very large ones"),
-    "cancer": Entry(
+    "cancer": BuiltIn(
         "30 measurements of 569 breast tumours",
         "malignant",
         ("worst concave points",),
@@ -52,14 +52,14 @@ CATALOGUE = {
         standardize=True,
         credit="Wolberg, Mangasarian, Street and Street, UCI, CC BY 4.0",
     ),
-    "penguins": Entry(
+    "penguins": BuiltIn(
         "three species of penguin",
         "species",
         ("bill_length_mm", "flipper_length_mm"),
         standardize=True,
         credit="Horst, Hill and Gorman, CC0",
     ),
-    "digits": Entry(
+    "digits": BuiltIn(
         "1,797 handwritten digits of 8×8 pixels",
         "digit",
         PIXELS,
@@ -71,14 +71,14 @@ CATALOGUE = {
 
 
 def starting_recipe(name: str, noise: float, seed: int) -> Recipe:
-    entry = CATALOGUE[name]
+    built_in = CATALOGUE[name]
     return Recipe(
         source=name,
         noise=noise,
         seed=seed,
-        target=entry.target,
-        terms=plain_terms(*entry.columns),
-        standardize=entry.standardize,
+        target=built_in.target,
+        terms=plain_terms(*built_in.columns),
+        standardize=built_in.standardize,
     )
 
 

@@ -93,16 +93,13 @@ class Dataset:
     def predicts_the_same(self, other: "Dataset") -> bool:
         """Whether both have one outcome of one file, or of built-in data with the same columns."""
         first, second = (
-            (
-                data.recipe.upload,
-                data.table.names,
-                data.recipe.target,
-                data.outcome,
-                {*data.classes},
-            )
-            for data in (self, other)
+            (d.recipe.upload, d.table.names, d.recipe.target, d.outcome, {*d.classes})
+            for d in (self, other)
         )
         return first == second
+
+    def training_values(self, column: str) -> Array:
+        return self.table[column].values[self.train.rows]
 
     def zero_weights(self) -> Array:
         terms = len(self.names)

@@ -55,14 +55,11 @@ def is_id(column: Column) -> bool:
         return name == "col1" and (counts_up or (is_long and float(np.median(values)) >= 10_000))
     are_close = values[-1] - values[0] < 2 * len(values) == 2 * column.filled
     if _COUNTER_NAME.fullmatch(name):
-        return bool(are_close or _digits(values[0]) == _digits(values[-1]) > 3 or _rises(column))
+        rises = (np.diff(column.values) > 0).all()
+        return bool(are_close or _digits(values[0]) == _digits(values[-1]) > 3 or rises)
     if name.endswith("id"):  # orderid, but also uric acid
         return bool(are_close)
     return counts_up and is_long and values[0] in (0, 1)
-
-
-def _rises(column: Column) -> bool:
-    return bool((np.diff(column.values) > 0).all())
 
 
 def _digits(value: float) -> int:

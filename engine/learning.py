@@ -59,7 +59,8 @@ class Learning:
         return data.test is not None and bool(np.isin(data.test.rows, self._rows_seen(data)).any())
 
     def _rows_seen(self, data: Dataset) -> Indices:
-        return _unpack(self.seen.get(_population(data), _NO_ROWS))
+        packed = self.seen.get(_population(data), zlib.compress(b""))
+        return np.flatnonzero(np.unpackbits(np.frombuffer(zlib.decompress(packed), np.uint8)))
 
 
 def _population(data: Dataset) -> str:
@@ -74,10 +75,3 @@ def _population(data: Dataset) -> str:
 
 def _pack(rows: Indices) -> bytes:
     return zlib.compress(np.packbits(np.bincount(rows) > 0).tobytes())
-
-
-def _unpack(packed: bytes) -> Indices:
-    return np.flatnonzero(np.unpackbits(np.frombuffer(zlib.decompress(packed), np.uint8)))
-
-
-_NO_ROWS = zlib.compress(b"")

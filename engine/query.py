@@ -83,7 +83,7 @@ def outside_range(data: Dataset, point: Point) -> list[tuple[str, float, float]]
     """Return (column, lowest, highest) wherever the point lies beyond the training rows."""
     beyond = []
     for name, value in point:
-        seen = data.table[name].values[data.train.rows]
+        seen = data.training_values(name)
         if name not in data.levels and not seen.min() <= value <= seen.max():
             beyond.append((name, float(seen.min()), float(seen.max())))
     return beyond

@@ -71,10 +71,8 @@ def _row_by_row(design: Array, labels: Indices, weights: Array, learning_rate: f
 
     weights, size = weights.astype(float), len(weights)
     for row, label in zip(design, labels.tolist(), strict=True):
-        probability = 0.5 + 0.5 * math.tanh(
-            ddot(row, weights) / 2
-        )  # the sigmoid, never overflowing
-        daxpy(row, weights, size, learning_rate * (label - probability))  # w += that × row
+        p = 0.5 + 0.5 * math.tanh(ddot(row, weights) / 2)  # the sigmoid, never overflowing
+        daxpy(row, weights, size, learning_rate * (label - p))  # w += that × row
     return weights
 
 

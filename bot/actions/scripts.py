@@ -9,10 +9,10 @@ import msgspec
 from bot.actions import play
 from engine.session import Session
 
-Shape = TypeVar("Shape")
+Content = TypeVar("Content")
 
 
-def read_folder(package: str, folder: str, shape: type[Shape]) -> dict[str, Shape]:
+def read_folder(package: str, folder: str, shape: type[Content]) -> dict[str, Content]:
     """Return each file of a package's folder by name. A prefix such as "1-" only sets the order."""
     found = {}
     for path in sorted((files(package) / folder).iterdir(), key=str):

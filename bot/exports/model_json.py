@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable
 
 from engine.arrays import Array
-from engine.exact.inference import Estimate, estimates
+from engine.exact.inference import Estimate, estimates, kept_features
+from engine.features import INTERCEPT
 from engine.metrics import Metrics
 from engine.session import Session
 
@@ -22,10 +23,8 @@ def model_json(session: Session, revision: int) -> bytes:
         "surface": session.surface,
         "rows": len(data.train.rows),
         "outcome": data.outcome,
-        "coefficients": _by_term(session, _kept(session, session.coefficients)),
-        "standardized_coefficients": _by_term(
-            session, _kept(session, session.standardized_coefficients)
-        ),
+        "coefficients": _weights(session, session.coefficients),
+        "standardized_coefficients": _weights(session, session.standardized_coefficients),
         **_metrics(session.metrics),
         "test": _metrics(session.test_metrics) if session.test_metrics else None,
         "fit": _fit(session),
@@ -35,13 +34,12 @@ def model_json(session: Session, revision: int) -> bytes:
 
 def kept_names(session: Session) -> list[str]:
     """Return the intercept and every feature that a fit has not dropped."""
-    dropped = dict(session.fit.dropped) if session.fit else {}
-    return [name for name in session.data.names if name not in dropped]
+    return [INTERCEPT, *(feature.name for feature in kept_features(session))]
 
 
-def _kept(session: Session, weights: Array) -> list[float]:
+def _weights(session: Session, weights: Array) -> object:
     places = [session.data.names.index(name) for name in kept_names(session)]
-    return [weight + 0.0 for weight in weights[places].T.ravel().tolist()]
+    return _by_term(session, (weights[places].T.ravel() + 0.0).tolist())
 
 
 def _by_term(session: Session, values: Iterable[object]) -> object:

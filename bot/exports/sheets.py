@@ -91,9 +91,8 @@ def _probabilities(data: Dataset, scores: Array) -> list[Column]:
 
 def _numerals(values: Array) -> list[bytes]:
     """Write the shortest digits that read back exactly. msgspec is far quicker than repr."""
-    return (
-        (msgspec.json.encode(values.tolist())[1:-1] + b",").replace(b".0,", b",").split(b",")[:-1]
-    )
+    numerals = msgspec.json.encode(values.tolist())[1:-1] + b","
+    return numerals.replace(b".0,", b",").split(b",")[:-1]
 
 
 def _cell(value: object) -> bytes:

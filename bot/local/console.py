@@ -56,7 +56,7 @@ class Console:
             print(f"Not sent: {error}\n")
 
     async def _operate(self, verb: str, label: str) -> simcord.InteractionResult:
-        def matches(part: controls.Part) -> bool:
+        def matches(part: controls.Component) -> bool:
             return fold(part["label"]).replace("−", "-") == fold(label).replace("−", "-")
 
         for owner, message in reversed(self._messages):

@@ -10,10 +10,10 @@ from bot.local.typed import read_file, read_value
 from bot.wording import lines, plain
 from engine.errors import Refusal, pick
 
-Part = dict[str, Any]
+Component = dict[str, Any]
 
 
-def parts(tree: list[Part]) -> Iterator[Part]:
+def parts(tree: list[Component]) -> Iterator[Component]:
     """Yield every component in reading order, however deeply it is nested."""
     for part in tree:
         yield part
@@ -21,19 +21,19 @@ def parts(tree: list[Part]) -> Iterator[Part]:
         yield from parts([*part.get("components", []), *held])
 
 
-def _text(tree: list[Part]) -> list[str]:
+def _text(tree: list[Component]) -> list[str]:
     return [p["content"] for p in parts(tree) if p["type"] == ComponentType.text_display.value]
 
 
-def _usable(message: simcord.ResponseMessage) -> list[Part]:
+def _usable(message: simcord.ResponseMessage) -> list[Component]:
     return [p for p in parts(message.components) if "custom_id" in p and not p.get("disabled")]
 
 
-def buttons(message: simcord.ResponseMessage) -> list[Part]:
+def buttons(message: simcord.ResponseMessage) -> list[Component]:
     return [part for part in _usable(message) if "label" in part]
 
 
-def menus(message: simcord.ResponseMessage) -> list[Part]:
+def menus(message: simcord.ResponseMessage) -> list[Component]:
     return [part for part in _usable(message) if "options" in part]
 
 
@@ -46,23 +46,23 @@ def controls_of(message: simcord.ResponseMessage) -> str:
     return lines(labels and f"press: {labels}", *(f"choose: {_offer(m)}" for m in menus(message)))
 
 
-def _offer(menu: Part) -> str:
+def _offer(menu: Component) -> str:
     return ", ".join(f"✓ {o['label']}" if o.get("default") else o["label"] for o in menu["options"])
 
 
-def chosen(menu: Part, option: Part) -> list[str]:
+def chosen(menu: Component, option: Component) -> list[str]:
     """Return the menu's values after a tap on an option. In a menu of several, it toggles."""
     if menu.get("max_values", 1) == 1:
         return [option["value"]]
     return [o["value"] for o in menu["options"] if bool(o.get("default")) != (o is option)]
 
 
-def _fields(form: Part) -> list[tuple[str, Part]]:
+def _fields(form: Component) -> list[tuple[str, Component]]:
     labelled = (part for part in parts(form["components"]) if part.get("label"))
     return [(part["label"], part.get("component", part)) for part in labelled]
 
 
-def form_text(form: Part) -> str:
+def form_text(form: Component) -> str:
     fields = []
     for label, field in _fields(form):
         now = _offer(field) if "options" in field else field.get("value")
@@ -72,7 +72,7 @@ def form_text(form: Part) -> str:
     )
 
 
-def filled(form: Part, line: str) -> dict[str, Any]:
+def filled(form: Component, line: str) -> dict[str, Any]:
     """Read a form's values, with | between them. A blank one leaves its field as it is."""
     fields = _fields(form)
     typed = [text.strip() for text in line.split("|", len(fields) - 1)]
@@ -84,7 +84,7 @@ def filled(form: Part, line: str) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _entry(label: str, field: Part, text: str) -> object:
+def _entry(label: str, field: Component, text: str) -> object:
     kind = ComponentType(field["type"])
     if kind is ComponentType.file_upload:
         return read_file(text) if text else None

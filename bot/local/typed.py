@@ -13,8 +13,6 @@ from bot.actions.command_line import parse_options, split_command
 from bot.local.simulation import Simulation
 from engine.errors import Refusal, listed, pick
 
-Command = app_commands.Command[Any, ..., Any]
-
 TYPES: dict[OptionType, tuple[type, str]] = {
     OptionType.number: (float, "a number"),
     OptionType.integer: (int, "a whole number"),
@@ -44,7 +42,7 @@ async def send_line(
         raise Refusal(str(error)) from None
 
 
-def _find(simulation: Simulation, line: str) -> tuple[Command, str]:
+def _find(simulation: Simulation, line: str) -> tuple[app_commands.Command[Any, ..., Any], str]:
     """Return the command or subcommand that a line starts with, and the rest of the line."""
     known: dict[str, Any] = {c.name: c for c in simulation.bot.tree.get_commands()}
     while True:

@@ -18,11 +18,11 @@ from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import NDArray
 
 from bot.plots import lettering
-from bot.plots.theme import INK, PAPER, SIZE, Colour, Marker, Pen, Shape, faded
+from bot.plots.theme import INK, PAPER, SIZE, Colour, Marker, Pen, Symbol, faded
 from engine.arrays import Array, Indices
 
 # Matplotlib's name for each shape, and the factor at which they all look equally large.
-SHAPES: dict[Shape, tuple[str, float]] = {
+SHAPES: dict[Symbol, tuple[str, float]] = {
     "circle": ("o", 1.0),
     "triangle": ("^", 1.04),
     "square": ("s", 0.82),
@@ -152,7 +152,7 @@ def _packed(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
 
 
 @lru_cache(maxsize=256)
-def _shape(shape: Shape, size: float) -> Path:
+def _shape(shape: Symbol, size: float) -> Path:
     name, factor = SHAPES[shape]
     style = MarkerStyle(name)
     # A triangle's centre of area, not of its bounding box, belongs on the point.

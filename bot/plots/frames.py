@@ -20,7 +20,7 @@ GRID_PEN, AXIS_PEN = Pen(theme.GRID, 1), Pen(MUTED, 1)
 WALL_SHARE = 0.4  # of a 3-D frame's height on the page
 
 
-class Layout(NamedTuple):
+class Viewport(NamedTuple):
     """Where marks go: pixel = (point - origin) @ matrix + corner."""
 
     box: Box
@@ -33,7 +33,7 @@ class Layout(NamedTuple):
         return (points - self.origin[:used]) @ self.matrix[:used] + self.corner
 
 
-def draw_frame(canvas: Canvas, frame: Frame) -> Layout:
+def draw_frame(canvas: Canvas, frame: Frame) -> Viewport:
     """Start a picture, and return where its marks go."""
     canvas.clip = canvas.whole
     canvas.fill(Path(canvas.whole.corners), theme.PAPER)
@@ -83,7 +83,7 @@ def _draw_legend(canvas: Canvas, keys: tuple[Key, ...]) -> float:
     return height
 
 
-def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
+def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Viewport:
     x, y, top = frame.x, frame.y, float(frame.pixels_tall - TITLE_ROOM)
     y_ticks, y_size = _thinned(y, top - floor - 70, WIDEST_TICK)
     y_room = max((width(text, y_size) for _, text in y_ticks), default=0) + TICK + 6
@@ -97,7 +97,7 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
     slot = (right - left) * _closest(x) - 8 if crowded else WIDEST_TICK
     upright = slot < 90
     x_ticks, x_size = _thinned(x, right - left, TALLEST_TICK if upright else slot)
-    x_room = max(width(text, x_size) for _, text in x_ticks) if upright else 17 * bool(x.ticks)
+    x_room = max((width(text, x_size) if upright else 17 for _, text in x_ticks), default=0)
     bottom = floor + x_room + (52 if x.label else 18)
     if frame.square:
         spare = (right - left) - (top - bottom)
@@ -105,7 +105,7 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
         top -= max(-spare, 0)
     box = Box(round(left), round(bottom), round(right), round(top))
     scale = (box.right - box.left) / (x.high - x.low), (box.top - box.bottom) / (y.high - y.low)
-    layout = Layout(box, np.array([x.low, y.low, 0]), np.eye(3, 2) * scale, np.array(box[:2]))
+    view = Viewport(box, np.array([x.low, y.low, 0]), np.eye(3, 2) * scale, np.array(box[:2]))
 
     for value, text in x_ticks:
         at = box.left + (value - x.low) * scale[0]
@@ -114,8 +114,8 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
             _rule(canvas, (at, box.bottom), (at, box.top), GRID_PEN)
         if not upright:
             at = min(at, SIZE - 4 - width(text, x_size) / 2)
-        anchor = (1, 0.5) if upright else (0.5, 1)
-        canvas.write(text, (at, box.bottom - TICK - 6), x_size, anchor, MUTED, angle=90 * upright)
+        anchor, turn = ((1, 0.5), 90) if upright else ((0.5, 1), 0)
+        canvas.write(text, (at, box.bottom - TICK - 6), x_size, anchor, MUTED, angle=turn)
     for value, text in y_ticks:
         at = box.bottom + (value - y.low) * scale[1]
         _rule(canvas, (box.left, at), (box.left - TICK, at), AXIS_PEN)
@@ -126,13 +126,13 @@ def _draw_axes(canvas: Canvas, frame: Frame, floor: float) -> Layout:
     x_label = fitted(x.label, LABEL_TYPE, 2 * (SIZE - MARGIN - middle[0]))
     canvas.write(x_label, (middle[0], floor + 12), LABEL_TYPE, (0.5, 0))
     y_label = fitted(y.label, LABEL_TYPE, box.top - box.bottom)
-    turn = 90 * (len(y_label) > 1)
+    turn = 90 if len(y_label) > 1 else 0
     canvas.write(y_label, (box.left - max(y_room, 44) - 21, middle[1]), LABEL_TYPE, angle=turn)
     if x.ticks or y.ticks:
         canvas.stroke(Box(box.left - 1, box.bottom, box.right, box.top + 1).corners, AXIS_PEN, True)
     if frame.bar:
         _draw_bar(canvas, frame.bar, Box(box.right + 14, box.bottom, box.right + 32, box.top))
-    return layout
+    return view
 
 
 def _closest(axis: Axis) -> float:
@@ -161,9 +161,8 @@ def _draw_bar(canvas: Canvas, bar: ColourBar, box: Box) -> None:
         canvas.fill(Path(box._replace(bottom=start).corners), colour, smooth=False)
     canvas.stroke(box.corners, theme.HAIRLINE, crisp=True)
     for share, text in bar.ticks:
-        canvas.write(
-            text, (box.right + 8, box.bottom + share * length), SMALL_TYPE, (0, share), MUTED
-        )
+        at = box.bottom + share * length
+        canvas.write(text, (box.right + 8, at), SMALL_TYPE, (0, share), MUTED)
     if bar.pointer is not None:
         at = box.bottom + bar.pointer * length
         canvas.stroke(np.array([(box.left - 3, at), (box.right + 3, at)]), theme.BOUNDARY)
@@ -171,7 +170,7 @@ def _draw_bar(canvas: Canvas, bar: ColourBar, box: Box) -> None:
     canvas.write(label, (box.right + 28, box.bottom + length / 2), SMALL_TYPE, angle=90)
 
 
-def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layout:
+def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Viewport:
     """Draw a floor and two far walls, seen from above without perspective."""
     axes = frame.x, frame.y, height
     lows = np.array([axis.low for axis in axes])
@@ -183,10 +182,10 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
     depth = (box.top - box.bottom - wall) / (abs(sine) + abs(cosine))
     edges = np.array([(side * sine, depth * cosine), (-side * cosine, depth * sine), (0, wall)])
     corner = np.array(box[:2]) - np.minimum(edges, 0).sum(axis=0)
-    layout = Layout(canvas.whole, lows, edges / (highs - lows)[:, None], corner)
+    view = Viewport(canvas.whole, lows, edges / (highs - lows)[:, None], corner)
 
     def line(pen: Pen, *points: Array) -> None:
-        canvas.stroke(layout.place(np.array(points)), pen)
+        canvas.stroke(view.place(np.array(points)), pen)
 
     def moved(point: Array, dimension: int, value: float) -> Array:
         return np.where(np.arange(3) == dimension, value, point)
@@ -194,25 +193,25 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
     rising = np.array([cosine > 0, sine > 0, True])
     near, far = np.where(rising, lows, highs), moved(np.where(rising, highs, lows), 2, lows[2])
     sides = [moved(near, dimension, far[dimension]) for dimension in (0, 1)]
-    canvas.fill(Path(layout.place(np.array([near, sides[0], far, sides[1], near]))), theme.FLOOR)
+    canvas.fill(Path(view.place(np.array([near, sides[0], far, sides[1], near]))), theme.FLOOR)
     for dimension, axis in enumerate(axes[:2]):
         other = 1 - dimension
-        outward = layout.place(near) - layout.place(sides[other])
+        outward = view.place(near) - view.place(sides[other])
         outward /= np.hypot(*outward)
         anchor = 0.5 - 0.5 * np.sign(outward[0]), 0.9
         for value, text in axis.ticks:
             start = moved(near, dimension, value)
             line(GRID_PEN, start, moved(start, other, far[other]))
-            at = layout.place(start)
+            at = view.place(start)
             canvas.stroke(np.array([at, at + TICK * outward]), AXIS_PEN)
             x, y = at + 12 * outward
             x = min(x, SIZE - 4 - width(text, SMALL_TYPE) * (1 - anchor[0]))
             canvas.write(text, (x, y), SMALL_TYPE, anchor, MUTED)
-        _name_edge(canvas, axis, layout.place(np.array([near, sides[dimension]])))
-    left = min(sides, key=lambda point: layout.place(point)[0])
+        _name_edge(canvas, axis, view.place(np.array([near, sides[dimension]])))
+    left = min(sides, key=lambda point: view.place(point)[0])
     for value, text in height.ticks:
         line(GRID_PEN, *(moved(point, 2, value) for point in (sides[0], far, sides[1])))
-        at = layout.place(moved(left, 2, value))
+        at = view.place(moved(left, 2, value))
         canvas.write(
             text, (at[0] - 9, at[1]), SMALL_TYPE, (1, 0.5 if value > height.low else -0.3), MUTED
         )
@@ -220,9 +219,9 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> Layo
         line(GRID_PEN, point, moved(point, 2, height.high))
     line(AXIS_PEN, sides[0], near, sides[1])
     line(AXIS_PEN, left, moved(left, 2, height.high))
-    at = layout.place(moved(left, 2, height.high))
+    at = view.place(moved(left, 2, height.high))
     canvas.write(fitted(height.label, LABEL_TYPE, 260), (MARGIN, at[1] + 34), LABEL_TYPE, (0, 0))
-    return layout
+    return view
 
 
 def _name_edge(canvas: Canvas, axis: Axis, ends: Array) -> None:

@@ -10,42 +10,42 @@ from matplotlib.path import Path
 from bot.plots import lettering
 from bot.plots.canvas import Canvas
 from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Label, Line, Mark, Stripes
-from bot.plots.frames import Layout
+from bot.plots.frames import Viewport
 from engine.arrays import Array
 from engine.model import sigmoid
 
 
-def draw_mark(canvas: Canvas, layout: Layout, mark: Mark) -> None:
+def draw_mark(canvas: Canvas, view: Viewport, mark: Mark) -> None:
     match mark:
         case Line(points, pen):
-            canvas.stroke(layout.place(points), pen)
+            canvas.stroke(view.place(points), pen)
         case Dots(points, marker):
-            canvas.stamp(layout.place(points), marker)
+            canvas.stamp(view.place(points), marker)
         case Areas(corners, wash):
-            path = Path.make_compound_path_from_polys(layout.place(corners))
+            path = Path.make_compound_path_from_polys(view.place(corners))
             canvas.fill(path, wash.colour, smooth=corners.shape[1] > 4)
         case Label():
-            _draw_label(canvas, layout, mark)
+            _draw_label(canvas, view, mark)
         case Stripes():
             _draw_stripes(canvas, mark)
         case Bands():
-            _draw_bands(canvas, layout, mark)
+            _draw_bands(canvas, view, mark)
         case Contour(field, level, pen, height):
             (found,) = cast("tuple[list[Array | None]]", _tracer(field).lines(level))[0]
             if found is not None:
-                canvas.stroke(layout.place(found) + height * layout.matrix[2], pen)
+                canvas.stroke(view.place(found) + height * view.matrix[2], pen)
 
 
-def _draw_label(canvas: Canvas, layout: Layout, label: Label) -> None:
-    box, gap = layout.box, 7 * label.halo
+def _draw_label(canvas: Canvas, view: Viewport, label: Label) -> None:
+    box, gap = view.box, 7 if label.halo else 0
     text = lettering.fitted(label.text, label.size, box.right - box.left - 2 * gap)
     extent = np.array([lettering.width(text, label.size), lettering.CAP_HEIGHT * label.size])
-    corner = layout.place(np.array(label.point)) + gap - label.anchor * (extent + 2 * gap)
+    corner = view.place(np.array(label.point)) + gap - label.anchor * (extent + 2 * gap)
     x, y = np.clip(corner, np.add(box[:2], gap), box[2:] - extent - gap)
     canvas.write(text, (x, y), label.size, (0, 0), label.colour, halo=label.halo)
 
 
-def _draw_bands(canvas: Canvas, layout: Layout, bands: Bands) -> None:
+def _draw_bands(canvas: Canvas, view: Viewport, bands: Bands) -> None:
     traced = _tracer(bands.field).multi_filled(bands.levels)
     found = [
         (points, codes, colour)
@@ -55,10 +55,10 @@ def _draw_bands(canvas: Canvas, layout: Layout, bands: Bands) -> None:
     if not found:
         return
     corners = np.concatenate([points for points, _, _ in found])
-    pixels = layout.place(corners)
+    pixels = view.place(corners)
     layer: AbstractContextManager[None] = nullcontext()
     if bands.lifted:
-        pixels += np.outer(sigmoid(_values_at(bands.field, corners)), layout.matrix[2])
+        pixels += np.outer(sigmoid(_values_at(bands.field, corners)), view.matrix[2])
         layer = canvas.half_transparent(pixels[:, 1].min(), pixels[:, 1].max())
     with layer:
         start = 0

@@ -5,7 +5,7 @@ from functools import lru_cache
 from bot.plots import encoding, theme
 from bot.plots.canvas import Canvas
 from bot.plots.chart import Animation, Chart, Frame
-from bot.plots.frames import MARGIN, TITLE_DROP, Layout, draw_frame
+from bot.plots.frames import MARGIN, TITLE_DROP, Viewport, draw_frame
 from bot.plots.marks import draw_mark
 from bot.plots.palette import Pixels
 
@@ -27,19 +27,15 @@ def render(chart: Chart | Animation) -> bytes:
 def draw(chart: Chart) -> Pixels:
     """Return the chart's pixels. They are good until the next call."""
     canvas = _canvas(chart.frame.pixels_tall)
-    background, layout = _background(chart.frame)
+    background, view = _background(chart.frame)
     canvas.pixels[:] = background
-    canvas.clip = layout.box
+    canvas.clip = view.box
     for mark in chart.marks:
-        draw_mark(canvas, layout, mark)
+        draw_mark(canvas, view, mark)
     canvas.clip = canvas.whole
     if chart.note:
-        canvas.write(
-            chart.note,
-            (theme.SIZE - MARGIN, canvas.whole.top - TITLE_DROP),
-            theme.LABEL_TYPE,
-            (1, 0),
-        )
+        corner = theme.SIZE - MARGIN, canvas.whole.top - TITLE_DROP
+        canvas.write(chart.note, corner, theme.LABEL_TYPE, (1, 0))
     return canvas.pixels
 
 
@@ -49,7 +45,7 @@ def _canvas(height: int) -> Canvas:
 
 
 @lru_cache(maxsize=FRAMES_KEPT)
-def _background(frame: Frame) -> tuple[Pixels, Layout]:
+def _background(frame: Frame) -> tuple[Pixels, Viewport]:
     canvas = _canvas(frame.pixels_tall)
-    layout = draw_frame(canvas, frame)
-    return canvas.pixels.copy(), layout
+    view = draw_frame(canvas, frame)
+    return canvas.pixels.copy(), view

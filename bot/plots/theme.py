@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 Colour = tuple[float, float, float, float]  # red, green, blue and opacity, each from 0 to 1
-Shape = Literal["circle", "triangle", "square", "diamond", "nabla", "plus", "star"]
+Symbol = Literal["circle", "triangle", "square", "diamond", "nabla", "plus", "star"]
 
 SIZE = 800
 # A phone shows the picture at 45%, which makes the small type 10 px.
@@ -22,7 +22,7 @@ class Pen(NamedTuple):
 class Marker(NamedTuple):
     """How a point is drawn."""
 
-    shape: Shape
+    shape: Symbol
     size: float
     fill: Colour | None
     edge: Colour
@@ -62,7 +62,7 @@ _MORE_CLASSES = (
     *(0xC24FC9, 0xC9CDD6),
 )
 CLASS_COLOURS = (BLUE, PINK, *map(rgb, _MORE_CLASSES))
-_CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle", "square", "diamond", "nabla", "plus")
+_CLASS_SHAPES: tuple[Symbol, ...] = ("circle", "triangle", "square", "diamond", "nabla", "plus")
 
 
 def class_marker(index: int, size: float, hollow: bool = False) -> Marker:

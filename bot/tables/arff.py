@@ -7,9 +7,9 @@ import re
 from bot.tables import answers, limits
 from bot.tables.cells import Cell, tidy
 from bot.tables.delimited import decode
-from bot.tables.hints import Hints
 from bot.tables.layout import Layout, uneven_line
 from bot.tables.names import name_columns
+from bot.tables.questions import Hints
 from engine.errors import Refusal
 
 _START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\n\r]*+)*+@relation\b", re.IGNORECASE)

@@ -8,8 +8,7 @@ import numpy as np
 from bot.tables import answers
 from bot.tables.cells import quoted
 from bot.tables.grouped import grouping_question
-from bot.tables.hints import Hints
-from bot.tables.questions import FileQuestion, ask, reading
+from bot.tables.questions import FileQuestion, Hints, ask, reading
 from bot.wording import shorten
 from engine.table import Column, Table
 from engine.terms import Term

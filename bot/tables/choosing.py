@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from bot.tables import answers
 from bot.tables.asking import next_question
 from bot.tables.cells import quoted
-from bot.tables.questions import Unclear
+from bot.tables.questions import Answer, Hints, Unclear, reading
 from bot.wording import count, exact, number, shorten
 from engine.arrays import Mask
 from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
-from engine.edits import usable_terms
+from engine.edits import usable_terms, with_event
 from engine.errors import Refusal, listed
-from engine.event import with_event
 from engine.identifiers import is_id, name_words
 from engine.recipe import Recipe
 from engine.table import Column, Table
@@ -30,6 +29,9 @@ _OUTCOME_NAME = re.compile(
     r"\b(y|target|label|class|outcome|result|status|response|decision|verdict|diagnosis|species"
     r"|pass(ed)?|admit(ted)?|surviv\w+|died|death|churn\w*|success|approved|bought|won)\b"
 )
+MOST_OFFERS = 3
+MOST_CODES = 7
+FEWEST_ROWS_PER_CODE = 4
 
 
 @dataclass(frozen=True)
@@ -190,3 +192,32 @@ def _stems(column: Column) -> set[str]:
 def _round(value: float) -> str:
     is_whole = value % 1 == 0 and abs(value) < 1e12
     return exact(value) if is_whole or len(exact(value)) <= 6 else number(value)
+
+
+def offers(choice: Choice) -> list[Answer]:
+    """Return other readings of the file, which go beside a finished model and hold nothing up."""
+    data = choice.data
+    offered = [
+        Answer(
+            f"Treat {data.table.short_name(column.name)} as categories",
+            reading(column.name, answers.CATEGORIES),
+        )
+        for column in coded_columns(data)
+    ]
+    if data.table.misfits:
+        offered.insert(0, Answer("Bring skipped rows back", Hints(keep_rows=True)))
+    return offered[:MOST_OFFERS]
+
+
+def coded_columns(data: Dataset) -> list[Column]:
+    """Return the columns in use as amounts that hold a few whole codes, such as 1 to 3."""
+    raised = {f.column for term in data.recipe.terms for f in term if f.power > 1}
+    amounts = [data.table[name] for name in data.columns if name not in {*data.levels, *raised}]
+    return [column for column in amounts if _holds_codes(column)]
+
+
+def _holds_codes(column: Column) -> bool:
+    codes = column.distinct
+    if column.unit or not 3 <= len(codes) <= min(MOST_CODES, column.filled / FEWEST_ROWS_PER_CODE):
+        return False
+    return bool(codes[0] in (0, 1) and codes[-1] <= 9 and not np.any(codes % 1))

@@ -7,9 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.cells import tidy
-from bot.tables.hints import Hints
-from bot.tables.numbers import loose_values
+from bot.tables.cells import loose_values, tidy
+from bot.tables.questions import Hints
 from bot.wording import count, exact
 from engine.arrays import Array
 from engine.assignments import parse_assignments

@@ -5,14 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.cells import Cell, quoted
+from bot.tables.cells import Cell, plain_numbers, quoted
 from bot.tables.codes import without_codes
-from bot.tables.hints import Hints
 from bot.tables.layout import Layout
-from bot.tables.numbers import plain_numbers
+from bot.tables.questions import Hints
 from bot.tables.tally import Locate, Tally
-from bot.tables.text_columns import AS_CATEGORIES, are_codes, as_categories, as_text
-from bot.tables.ticks import as_ticks
+from bot.tables.text_columns import AS_CATEGORIES, are_codes, as_categories, as_text, as_ticks
 from bot.wording import count, exact
 from engine import numerals
 from engine.arrays import Array

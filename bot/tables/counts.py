@@ -6,9 +6,8 @@ import numpy as np
 
 from bot.tables import answers
 from bot.tables.asking import question_about
-from bot.tables.hints import Hints
 from bot.tables.limits import MAX_ROWS, check_cells
-from bot.tables.questions import Unclear
+from bot.tables.questions import Hints, Unclear
 from bot.tables.tally import Locate
 from bot.wording import count, exact
 from engine.arrays import Array

@@ -5,8 +5,7 @@ import re
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.hints import Hints
-from bot.tables.questions import FileQuestion, ask, reading
+from bot.tables.questions import FileQuestion, Hints, ask, reading
 from bot.wording import brief
 from engine.arrays import Indices
 from engine.dataset import MAX_CLASSES

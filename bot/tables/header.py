@@ -6,11 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from bot.tables.cells import MISSING, Grid, quoted, tidy
-from bot.tables.hints import Hints
+from bot.tables.cells import MISSING, Grid, loose_values, quoted, tidy
 from bot.tables.limits import MAX_MARGIN_ROWS
-from bot.tables.numbers import loose_values
-from bot.tables.questions import Unclear, ask
+from bot.tables.questions import Hints, Unclear, ask
 
 SAMPLE_ROWS = 2 * MAX_MARGIN_ROWS + 20
 

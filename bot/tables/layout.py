@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from bot.tables.cells import Cell, Grid, quoted, tidy
 from bot.tables.header import find_start
-from bot.tables.hints import Hints
 from bot.tables.limits import MAX_COLUMNS, MAX_MARGIN_ROWS, check_cells, check_columns, check_rows
 from bot.tables.misfits import CELLS_JUDGED, find_misfits
 from bot.tables.names import join_headers, lacks_row_names, name_columns
 from bot.tables.profiles import SAMPLE_ROWS, profiles_of
+from bot.tables.questions import Hints
 from bot.wording import count, shorten
 from engine.errors import Refusal, listed
 from engine.numerals import DecimalMark, is_numeral

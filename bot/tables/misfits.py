@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from bot.tables.cells import Cell, texts_in, tidy
-from bot.tables.profiles import Profile, profiles_of
+from bot.tables.profiles import ColumnProfile, profiles_of
 from engine.arrays import Array, Mask
 
 EDGE_ROWS = 5  # extra headers and unlabelled totals are this near to the top or the bottom
@@ -68,7 +68,7 @@ def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
     return found
 
 
-def _is_wordy(profiles: list[Profile], row: int) -> bool:
+def _is_wordy(profiles: list[ColumnProfile], row: int) -> bool:
     """Whether nearly every cell that can be judged is unlike the rest of its column."""
     # Above a column of ticks, a second header repeats the option that is ticked.
     judged = (p.fits(row) for p in profiles[:CELLS_JUDGED] if len(p.labels) != 1)
@@ -78,7 +78,7 @@ def _is_wordy(profiles: list[Profile], row: int) -> bool:
     return unlike >= fewest and unlike >= 0.8 * len(verdicts)
 
 
-def _is_heading(profiles: list[Profile], row: int) -> bool:
+def _is_heading(profiles: list[ColumnProfile], row: int) -> bool:
     """Whether a row is one piece of text that is no label of the first column."""
     first, *others = profiles
     if any(p.cells[row] != "" for p in others) or not first.text(row):
@@ -86,29 +86,29 @@ def _is_heading(profiles: list[Profile], row: int) -> bool:
     return not first.fits(row)
 
 
-def _lacks_a_key(profiles: list[Profile], row: int) -> bool:
+def _lacks_a_key(profiles: list[ColumnProfile], row: int) -> bool:
     """Whether a row leaves blank a column that every case fills, such as its name or ID."""
     blank = (p for p in profiles[:CELLS_JUDGED] if not str(p.cells[row]).strip())
     return any(p.is_always_filled for p in blank)
 
 
-def _has_a_label(profiles: list[Profile], row: int) -> bool:
+def _has_a_label(profiles: list[ColumnProfile], row: int) -> bool:
     return any(p.labels and p.fits(row) for p in profiles[:CELLS_JUDGED])
 
 
-def _numbers(profiles: list[Profile], row: int) -> Iterator[tuple[Profile, float]]:
+def _numbers(profiles: list[ColumnProfile], row: int) -> Iterator[tuple[ColumnProfile, float]]:
     for profile in profiles[:CELLS_JUDGED]:
         if (value := profile.number(row)) is not None:
             yield profile, value
 
 
-def _reaches_every_top(profiles: list[Profile], row: int) -> bool:
+def _reaches_every_top(profiles: list[ColumnProfile], row: int) -> bool:
     numbers = list(_numbers(profiles, row))
     has_marks = any(len(np.unique(p.usual)) > 2 for p, _ in numbers)
     return has_marks and len(numbers) > 1 and all(value >= p.usual.max() for p, value in numbers)
 
 
-def _is_full_marks(profiles: list[Profile], row: int) -> bool:
+def _is_full_marks(profiles: list[ColumnProfile], row: int) -> bool:
     """Whether a row gives what each task is out of, in whatever language."""
     is_marked = _OUT_OF.fullmatch(profiles[0].text(row)) or _lacks_a_key(profiles, row)
     return bool(is_marked) and _reaches_every_top(profiles, row) and not _has_a_label(profiles, row)
@@ -148,7 +148,7 @@ def _telling_word(label: str) -> str:
 
 
 def _summaries(
-    profiles: list[Profile], is_case: Mask, group: list[int], place: int, word: str
+    profiles: list[ColumnProfile], is_case: Mask, group: list[int], place: int, word: str
 ) -> list[int]:
     """Judge the rows with one label together, or a rating of "Average" might pass for a figure."""
     judged = group[:ROWS_JUDGED]
@@ -160,7 +160,7 @@ def _summaries(
     return [last] if is_own_label and _sums_up(profiles, is_case, last, place, word) else []
 
 
-def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word: str) -> bool:
+def _sums_up(profiles: list[ColumnProfile], is_case: Mask, row: int, place: int, word: str) -> bool:
     """Whether a row's cells bear out its label."""
     numbers = list(_numbers(profiles, row))
     others = [p for p in profiles if p is not profiles[place]]
@@ -188,7 +188,7 @@ def _sums_up(profiles: list[Profile], is_case: Mask, row: int, place: int, word:
     return sum(matches) >= needed
 
 
-def _is_figure(profile: Profile, is_case: Mask, row: int, figure: _Figure) -> bool:
+def _is_figure(profile: ColumnProfile, is_case: Mask, row: int, figure: _Figure) -> bool:
     """Whether a cell is this figure of all cases, or of those since the last such row."""
     before = np.flatnonzero(~is_case[:row])
     start = int(before[-1]) + 1 if len(before) else 0
@@ -205,7 +205,7 @@ def _is_figure(profile: Profile, is_case: Mask, row: int, figure: _Figure) -> bo
     return False
 
 
-def _bare_subtotals(profiles: list[Profile], is_case: Mask) -> list[int]:
+def _bare_subtotals(profiles: list[ColumnProfile], is_case: Mask) -> list[int]:
     """Find the rows that leave the first cell blank, if they hold the sums of the rows above."""
     cells = profiles[0].cells
     if not 1 < cells.count("") <= min(MOST_SUBTOTALS, len(cells) // 3):
@@ -220,7 +220,7 @@ def _bare_subtotals(profiles: list[Profile], is_case: Mask) -> list[int]:
     return blank
 
 
-def _is_bare_total(profiles: list[Profile], is_case: Mask) -> bool:
+def _is_bare_total(profiles: list[ColumnProfile], is_case: Mask) -> bool:
     """Whether the last row is every column's sum or mean, with no label that is known here."""
     row, above = len(is_case) - 1, is_case.copy()
     above[row] = False

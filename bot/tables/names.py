@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bot.tables import answers
 from bot.tables.cells import Cell, quoted, tidy
-from bot.tables.hints import Hints
+from bot.tables.questions import Hints
 from engine.errors import fold
 from engine.numerals import is_numeral
 from engine.table import Column

@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.tables.cells import MISSING, Cell, tidy
-from bot.tables.numbers import loose_values
+from bot.tables.cells import MISSING, Cell, loose_values, tidy
 from engine.arrays import Array
 
 SAMPLE_ROWS = 200
 
 
-class Profile:
+class ColumnProfile:
     """Most questions are answered from a sample, so that a long table costs no more."""
 
     def __init__(self, cells: list[Cell], sample: Sequence[int]) -> None:
@@ -76,9 +75,9 @@ class Profile:
         return bool(value % 1 or (is_two_valued and value > self.usual.max()))
 
 
-def profiles_of(columns: list[list[Cell]], suspects: set[int]) -> list[Profile]:
+def profiles_of(columns: list[list[Cell]], suspects: set[int]) -> list[ColumnProfile]:
     """Profile each column by rows from all over the table that are above suspicion."""
     rows = len(columns[0])
     spread = range(0, rows, rows // SAMPLE_ROWS + 1)
     sample = [row for row in spread if row not in suspects]
-    return [Profile(cells, sample) for cells in columns]
+    return [ColumnProfile(cells, sample) for cells in columns]

@@ -9,13 +9,13 @@ from bot.tables.codes import with_missing_option
 from bot.tables.columns import type_columns
 from bot.tables.counts import as_counted, expanded
 from bot.tables.delimited import read_delimited
-from bot.tables.hints import Hints
 from bot.tables.layout import Layout, lay_out
 from bot.tables.limits import check_file_size
 from bot.tables.names import doubt_namesakes, meant_first
 from bot.tables.packing import pack
+from bot.tables.questions import Hints
 from bot.tables.statistics_files import SPSS_STARTS, is_stata, read_statistics_file
-from bot.tables.ticks import check_not_only_ticks
+from bot.tables.text_columns import check_not_only_ticks
 from bot.tables.workbook import read_workbook
 from engine.errors import Refusal
 from engine.table import Table

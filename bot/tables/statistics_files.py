@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from bot.tables import limits
-from bot.tables.cells import Cell, tidy
+from bot.tables.cells import Cell, loose_values, tidy
 from bot.tables.codes import declared_missing, with_missing_option
-from bot.tables.hints import Hints
 from bot.tables.layout import Layout
 from bot.tables.names import name_columns
-from bot.tables.numbers import loose_values
+from bot.tables.questions import Hints
 from engine.errors import Refusal
 from engine.numerals import SEAM
 

@@ -9,9 +9,17 @@ from functools import reduce
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.cells import DASHES, MISSING, NEVER_LABELS, Cell, quoted, texts_in, tidy
+from bot.tables.cells import (
+    DASHES,
+    MISSING,
+    NEVER_LABELS,
+    Cell,
+    loose_values,
+    quoted,
+    texts_in,
+    tidy,
+)
 from bot.tables.codes import declared_missing
-from bot.tables.numbers import loose_values
 from engine import numerals
 from engine.arrays import Array, Mask
 from engine.numerals import SEAM, DecimalMark

@@ -1,18 +1,18 @@
 """Reads a column as categories, with a doubt wherever its labels could be read in two ways."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from bot.tables import answers, labels
-from bot.tables.cells import DASHES, quoted
+from bot.tables.cells import DASHES, loose_values, quoted
 from bot.tables.codes import declared_missing, doubt_codes, is_code
-from bot.tables.numbers import loose_values
 from bot.tables.tally import MEASURE, Tally
-from bot.tables.ticks import as_ticks
 from engine import numerals
-from engine.errors import listed
+from engine.arrays import Mask
+from engine.errors import Refusal, listed
 from engine.table import Column
 
 AS_CATEGORIES = ("Use as categories", answers.CATEGORIES)
@@ -21,6 +21,11 @@ _DATE_OR_TIME = re.compile(
     r"|\d\d?:\d\d)([ t:,.].*)?",
     re.IGNORECASE,
 )
+MARKS = {*"x×✓✔☑✅√*1y", "✔\ufe0f", "yes", "true", "checked", "on"}
+FEWEST_BLANKS = 0.2  # with fewer, any other word is a constant with gaps
+_NOT_TICKS = {"no", "n", "false", "none", "unchecked"}
+_MEANS_YES = " is yes, and blank is no."
+_REMARKS = re.compile(r"\b(notes?|comments?|remarks?)\b", re.IGNORECASE)
 
 
 def as_categories(tally: Tally) -> Column:
@@ -140,3 +145,24 @@ def _share_a_unit(measures: list[tuple[str, str]]) -> bool:
     (before, after), *others = units
     is_currency = before.isupper() and (len(before) == 3 or before[-1] in numerals.CURRENCIES)
     return not others and (is_currency or (not before and after != "th"))
+
+
+def as_ticks(name: str, label: str, is_ticked: Mask, is_blank: Mask) -> Column | None:
+    """Return a column with just one label as no and yes, if its blanks mean no."""
+    if label.casefold() in MARKS:
+        is_tick = bool(is_blank.any())
+    else:
+        is_remark = label.casefold() in _NOT_TICKS or _REMARKS.search(name)
+        is_tick = float(is_blank.mean()) >= FEWEST_BLANKS and not is_remark
+    if not is_tick:
+        return None
+    values = np.where(is_ticked, 1.0, np.where(is_blank, 0.0, np.nan))
+    return Column(name, values, ("no", "yes"), notes=(quoted(label) + _MEANS_YES,))
+
+
+def check_not_only_ticks(columns: Sequence[Column]) -> None:
+    if all(column.notes and column.notes[0].endswith(_MEANS_YES) for column in columns):
+        raise Refusal(
+            "Every column is ticked or blank, so a case with no tick looks like an empty line and "
+            "would be lost. Add a column that numbers the cases, and upload the file again."
+        )

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bot.tables.cells import Cell, Grid, quoted
-from bot.tables.hints import Hints
-from bot.tables.questions import MAX_ANSWERS, Unclear, ask
+from bot.tables.questions import MAX_ANSWERS, Hints, Unclear, ask
 from bot.tables.workbook_size import check_workbook_size
 from engine.errors import Refusal, listed, pick
 from engine.numerals import SEAM

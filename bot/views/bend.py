@@ -19,7 +19,6 @@ from engine.dataset import Dataset
 from engine.exact.comparisons import rows_along
 from engine.exact.contrast import Effect, Results
 from engine.exact.inference import probability_interval
-from engine.exact.steps import training_values
 from engine.model import sigmoid
 
 PENS = (
@@ -42,7 +41,7 @@ def bend_picture(results: Results, effect: Effect) -> Picture:
     """Draw p against the column, once for each stratum, with the other columns held still."""
     session, column = results.session, effect.column
     data, typical = session.data, results.typical_row()
-    scale, cells = column_scale(data, column), training_values(data, column)
+    scale, cells = column_scale(data, column), data.training_values(column)
     places, values = scale.grid(CURVE_POINTS)
     seen = (values >= cells.min()) & (values <= cells.max())
     places, values = places[seen], values[seen]

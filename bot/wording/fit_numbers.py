@@ -8,9 +8,8 @@ from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.contrast import Results
 from engine.exact.diagnosis import rows_lost_to_gaps
-from engine.exact.inference import Estimate
+from engine.exact.inference import Estimate, summarise
 from engine.exact.result import Fit
-from engine.exact.summary import summarise
 
 
 def p_value(value: float) -> str:

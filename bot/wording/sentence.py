@@ -8,10 +8,10 @@ from bot.wording.ratios import cell, interval, odds_ratio, place, step_size
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.comparisons import Pair, Shape
+from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Contrast, Effect, Results
 from engine.exact.inference import Estimate
 from engine.exact.result import Fit, TermTest
-from engine.exact.term_tests import terms_about
 from engine.terms import Term, term_name
 
 LEVEL = 0.05

@@ -51,7 +51,7 @@ def raw_design(data: Dataset) -> Array:
     """Return the training rows' X in the data's units, before z-scores have cost any digits."""
     if not data.recipe.standardize:
         return data.train.design
-    columns = {name: data.table[name].values[data.train.rows] for name in data.columns}
+    columns = {name: data.training_values(name) for name in data.columns}
     return design_matrix(data.features, columns)
 
 

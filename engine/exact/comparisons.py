@@ -14,7 +14,6 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Dataset, Point
 from engine.exact.basis import middle_and_spread
-from engine.exact.steps import training_values
 
 MOST_STRATA = 24  # from several columns together
 GRID_POINTS = 201
@@ -51,7 +50,7 @@ def typical(data: Dataset, column: str) -> float:
     """Return a category's reference level, or a round number close to the median."""
     if column in data.levels:
         return next(iter(data.levels[column].values()))
-    return rounded(*middle_and_spread(training_values(data, column)))
+    return rounded(*middle_and_spread(data.training_values(column)))
 
 
 def rows_along(held: dict[str, float], column: str, values: Array) -> dict[str, Array]:
@@ -71,7 +70,7 @@ def strata(data: Dataset, columns: list[str]) -> list[Point]:
 def _stratum_values(data: Dataset, column: str) -> list[float]:
     if column in data.levels:
         return list(data.levels[column].values())
-    values = training_values(data, column)
+    values = data.training_values(column)
     ends = [float(values.min()), float(values.max())]
     if np.isin(values, ends).all():
         return sorted(set(ends))

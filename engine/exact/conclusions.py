@@ -10,10 +10,10 @@ from engine.dataset import Dataset
 from engine.errors import Refusal, fold, listed, pick
 from engine.exact.cautions import find_cautions
 from engine.exact.contrast import Effect, Results
+from engine.exact.inference import chi_squared_tail
 from engine.exact.likelihood import Patience, unlimited
 from engine.exact.refits import Refits, with_profiles
 from engine.exact.result import Fit, Profile, TermTest
-from engine.exact.term_tests import droppable, term_test, terms_about
 from engine.session import Session
 from engine.terms import Term, term_name
 
@@ -98,3 +98,29 @@ def _contrast_profiles(
         (c.pair.key, refits.profile(c.difference)) for c in contrasts if c.change.name == c.pair.key
     )
     return tuple((key, profile) for key, profile in found if profile)
+
+
+def droppable(data: Dataset) -> list[Term]:
+    """Return the terms that no interaction contains. Testing a without a:b would mean little."""
+    terms = data.recipe.terms
+    return [term for term in terms if not any({*term} < {*other} for other in terms)]
+
+
+def terms_about(data: Dataset, column: str) -> list[Term]:
+    """Return the terms whose tests speak of a column.
+
+    Beside a², the test of a depends on where a's zero happens to be, so it is left out.
+    """
+    terms = [term for term in droppable(data) if any(f.column == column for f in term)]
+    return [term for term in terms if not any(_is_lower(term, other) for other in terms)]
+
+
+def _is_lower(term: Term, other: Term) -> bool:
+    powers = {(f.column, f.categorical): f.power for f in other}
+    return term != other and all(f.power <= powers.get((f.column, f.categorical), 0) for f in term)
+
+
+def term_test(refits: Refits, term: Term) -> TermTest | None:
+    """Test a term as R's drop1 does. There is none under L2, if it is redundant, or out of time."""
+    found = refits.without([f.name for f in refits.session.data.features if f.term == term])
+    return TermTest(term_name(term), *found, chi_squared_tail(*found)) if found else None

@@ -11,7 +11,7 @@ from engine.dataset import Point
 from engine.exact.comparisons import Pair, Shape, find_shape, rows_along, strata, stretches, typical
 from engine.exact.inference import Estimate, estimates, kept_features, weights_root, with_inference
 from engine.exact.result import Fit
-from engine.exact.steps import is_zero_or_one, step_of, training_values
+from engine.exact.steps import is_zero_or_one, step_of
 from engine.features import Feature, design_matrix
 from engine.session import Session
 
@@ -74,7 +74,7 @@ class Results:
         partners = [name for name in read if name != column]
         form, every_stratum = self._form(column), strata(data, partners)
         step = step_of(data, column, dict(self.fit.per)) if form == "number" else None
-        values = np.sort(training_values(data, column)) if form == "power" else np.empty(0)
+        values = np.sort(data.training_values(column)) if form == "power" else np.empty(0)
         contrasts, unknown, shapes = [], {}, {}
         for outcome in data.classes[1:]:
             for stratum in every_stratum:
@@ -170,8 +170,8 @@ class Results:
         alike = np.ones(len(data.train.rows), dtype=bool)
         for name, value in pair.stratum:
             if name in data.levels:
-                alike &= training_values(data, name) == value
-        return not np.isin([pair.start, pair.end], training_values(data, pair.column)[alike]).all()
+                alike &= data.training_values(name) == value
+        return not np.isin([pair.start, pair.end], data.training_values(pair.column)[alike]).all()
 
     @cached_property
     def _lost(self) -> set[str]:

@@ -56,7 +56,7 @@ def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
     alone = [f.parts[0] for f in data.features if len(f.parts) == 1 and f.name not in dropped]
     causes: list[LopsidedLevel | Cut] = []
     for name in dict.fromkeys(part.column for part in alone if part.power == 1):
-        values = data.table[name].values[data.train.rows]
+        values = data.training_values(name)
         low, high = float(values.min()), float(values.max())
         if name in data.levels or ((values == low) | (values == high)).all():
             for value in data.levels[name].values() if name in data.levels else (high, low):
@@ -81,7 +81,7 @@ def far_outliers(data: Dataset) -> list[Outlier]:
     for name in data.columns:
         if name in data.levels:
             continue
-        values = data.table[name].values[data.train.rows]
+        values = data.training_values(name)
         median, spread = middle_and_spread(values)
         distances = np.abs(values - median)
         place = int(distances.argmax())

@@ -11,14 +11,19 @@ from engine.errors import Refusal
 from engine.exact.basis import CONSTANT, Basis, find_basis, raw_design, shrink_rows
 from engine.exact.diagnosis import far_outliers
 from engine.exact.head_start import rough_steps
-from engine.exact.likelihood import Likelihood, Patience, unlimited
+from engine.exact.likelihood import (
+    Likelihood,
+    Patience,
+    covariance_root,
+    standard_errors,
+    unlimited,
+)
 from engine.exact.newton import Objective, minimise
 from engine.exact.penalties import RUNAWAY_L2, SEPARATED_SOFTMAX_L2, Firth, Ridge
 from engine.exact.quasi_newton import firth_fit
 from engine.exact.result import Fit
 from engine.exact.separation import find_separation
 from engine.exact.shortcut import shortcut
-from engine.exact.uncertainty import covariance_root, standard_errors
 from engine.recipe import exclusion_command
 
 
@@ -145,7 +150,7 @@ def _ridge_fit(
 
 def _errors(basis: Basis, objective: Objective, weights: Array) -> tuple[float, ...]:
     """Return the standard errors in the data's units, or none if the loss is too flat."""
-    root = covariance_root(objective, weights)
+    root = covariance_root(objective.derivatives(weights)[1])
     if root is None:
         return ()
     return standard_errors(basis.to_data_units(np.eye(basis.mixing.shape[1])), root @ root.T)

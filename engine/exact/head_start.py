@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.exact.likelihood import Likelihood
-from engine.exact.newton import MOST_HALVINGS
+from engine.exact.newton import HALVINGS
 from engine.exact.penalties import Ridge
 
 FEWEST_WEIGHTS = 200
@@ -33,13 +33,12 @@ def rough_steps(objective: Likelihood | Ridge) -> Iterator[Array]:
                 inverse = np.asarray(np.linalg.inv(curvature))
             except np.linalg.LinAlgError:
                 return
-        step = -_corrected(inverse, history, gradient)
-        if not -gradient @ step > CLOSE_ENOUGH:
+        whole = -_corrected(inverse, history, gradient)
+        if not -gradient @ whole > CLOSE_ENOUGH:
             return
-        for _ in range(MOST_HALVINGS):
+        for step in (share * whole for share in HALVINGS):
             if (trial := objective.loss(weights + step)) < loss:
                 break
-            step = step / 2
         else:
             return
         weights, loss, before = weights + step, trial, gradient

@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from engine.arrays import Array
+from engine.dataset import Dataset
 from engine.exact.basis import find_basis, raw_design
-from engine.exact.likelihood import Likelihood
+from engine.exact.likelihood import Likelihood, covariance_root
 from engine.exact.result import Fit, Profile
 from engine.exact.shortcut import well_determined
 from engine.exact.steps import steps_of
-from engine.exact.uncertainty import covariance_root
 from engine.features import Feature
 from engine.model import log_softmax, sigmoid
 from engine.session import Session
@@ -133,17 +133,55 @@ def weights_root(session: Session) -> Array | None:
         return None
     data, others = session.data, len(session.data.classes) - 1
     likelihood = Likelihood(data.train.design, data.train.labels, others + 1)
-    root = covariance_root(likelihood, session.weights.T.ravel())
+    root = covariance_root(likelihood.derivatives(session.weights.T.ravel())[1])
     if root is not None and well_determined(data, root @ root.T):
         return root.reshape(others, len(data.names), -1)
     design = raw_design(data)
     basis, _ = find_basis(design, data.names)
     likelihood = Likelihood(basis.apply(design), data.train.labels, others + 1)
-    kept = basis.mixing.any(axis=1)
-    scaled = basis.scaling.from_data_units(session.coefficients)[kept]
-    weights = np.asarray(np.linalg.solve(basis.mixing[kept], scaled))
-    root = covariance_root(likelihood, weights.T.ravel())
+    weights = basis.from_data_units(session.coefficients)
+    root = covariance_root(likelihood.derivatives(weights.T.ravel())[1])
     if root is None:
         return None
     by_class = np.split(root, others)
     return np.array([data.scaling.from_data_units(basis.to_data_units(r)) for r in by_class])
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The fit beside a model with no slopes. Under a penalty, some of these are None."""
+
+    deviance: float  # -2 × the log-likelihood
+    null_deviance: float
+    slopes: int  # the likelihood-ratio test's degrees of freedom
+    aic: float | None
+    likelihood_ratio: float | None  # for Firth's fit, of the penalised likelihoods
+
+    @property
+    def mcfadden_r2(self) -> float:
+        return 1 - self.deviance / self.null_deviance
+
+    @property
+    def p_value(self) -> float | None:
+        if self.likelihood_ratio is None:
+            return None
+        return chi_squared_tail(self.likelihood_ratio, self.slopes)
+
+
+def summarise(data: Dataset, fit: Fit) -> Summary:
+    counts = np.bincount(data.train.labels)
+    null = -2 * float(counts @ np.log(counts / counts.sum()))
+    deviance, intercepts = -2 * fit.log_likelihood, len(counts) - 1
+    slopes = (len(data.features) - len(fit.dropped)) * intercepts
+    plain = fit.converged and fit.method == "maximum-likelihood"
+    aic = deviance + 2 * (slopes + intercepts) if plain else None
+    ratio = max(0.0, null - deviance if plain else 2 * fit.firth_gain)
+    is_tested = slopes and fit.standard_errors and fit.method != "l2"
+    return Summary(deviance, null, slopes, aic, ratio if is_tested else None)
+
+
+def chi_squared_tail(value: float, freedom: int) -> float:
+    """Return the chance that χ² is above `value`."""
+    from scipy.special import chdtrc  # slow to import, and only a fit needs it
+
+    return float(chdtrc(freedom, max(value, 0.0)))

@@ -1,4 +1,4 @@
-"""The loss that the exact fit minimises, with its slope and its curvature."""
+"""The loss that the exact fit minimises, its slope and curvature, and the errors that they give."""
 
 import math
 from collections.abc import Callable
@@ -15,6 +15,7 @@ Patience = Callable[[], float]
 BLOCK_CELLS = 80_000  # this much of X stays in the processor's cache while it is used
 FEWEST_BLOCK_ROWS = 512
 WIDE = 9  # columns
+LEAST_PIVOT = 1e-6  # below this share, what is left of a column is lost in rounding error
 
 
 def unlimited() -> float:
@@ -101,3 +102,24 @@ def _softmax_information(design: Array, scores: Array) -> Array:
         own = slice(index * columns, (index + 1) * columns)
         information[own, own] = (weighted[own] * (1 - p)) @ design
     return np.asarray(information)
+
+
+def covariance_root(information: Array) -> Array | None:
+    """Return R such that R @ Rᵀ is information⁻¹, the covariance, or None if the loss is flat."""
+    try:
+        lower = np.linalg.cholesky(information)
+    except np.linalg.LinAlgError:
+        return None
+    if not (lower.diagonal() > LEAST_PIVOT * np.sqrt(information.diagonal()) + 1e-40).all():
+        return None
+    return np.asarray(np.linalg.inv(lower).T)
+
+
+def standard_errors(units: Array, covariance: Array) -> tuple[float, ...]:
+    """Return the standard errors of `units` @ weights, class after class."""
+    columns = units.shape[1]
+    errors: list[float] = []
+    for start in range(0, len(covariance), columns):
+        own = covariance[start : start + columns, start : start + columns]
+        errors += np.sqrt(np.vecdot(units.dot(own), units)).tolist()
+    return tuple(errors)

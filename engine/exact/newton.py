@@ -1,4 +1,11 @@
-"""Newton's method: fit a bowl to the loss, jump to the bottom of the bowl, and repeat."""
+"""Newton's method: fit a bowl to the loss, jump to the bottom of the bowl, and repeat.
+
+    gradient   g = Xᵀ(p - y)      which way is uphill
+    curvature  H = XᵀWX           the bowl's shape; W holds each row's p(1 - p)
+    step       w ← w - H⁻¹g       gradient descent, with H⁻¹ in place of a learning rate
+
+`iterates` is the whole method. What follows it only guards against awkward data.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +16,7 @@ import numpy as np
 from engine.arrays import Array
 
 MOST_STEPS = 200
-MOST_HALVINGS = 60
+HALVINGS = [0.5**times for times in range(60)]
 ROUNDING = 1e-14  # the share of a long sum that may be rounding error
 CONVERGED = 1e-14  # a decrement; its square root is the distance left, in standard errors
 STEADY = 1e-3
@@ -40,30 +47,17 @@ class Iterate:
         return self.decrement < CONVERGED
 
 
-def newton_step(gradient: Array, curvature: Array) -> Array:
-    """Solve curvature @ step = -gradient, even where the loss is flat in some direction."""
-    size = np.sqrt(np.maximum(curvature.diagonal(), 1e-200))
-    balanced = curvature / size / size[:, None]
-    np.fill_diagonal(balanced, 1 + ROUNDING)
-    return np.asarray(np.linalg.solve(balanced, -gradient / size) / size)
-
-
 def iterates(objective: Objective, start: Array | None = None) -> Iterator[Iterate]:
-    """Walk downhill from `start` or zero weights. A step that would raise the loss is halved."""
+    """Walk downhill from `start` or zero weights, and yield each place on the way."""
     weights = np.zeros(objective.size) if start is None else start
     loss = objective.loss(weights)
     for _ in range(MOST_STEPS):
         gradient, curvature = objective.derivatives(weights)
         step = newton_step(gradient, curvature)
         yield Iterate(weights, curvature, step, abs(float(gradient @ step)))
-        for _ in range(MOST_HALVINGS):
-            trial = objective.loss(weights + step)
-            if trial <= loss + ROUNDING * (1 + abs(loss)):
-                break
-            step = step / 2
-        else:
+        if not (lower := _step_down(objective, weights, step, loss)):
             return
-        weights, loss = weights + step, trial
+        weights, loss = lower
 
 
 def minimise(objective: Objective, start: Array | None = None) -> tuple[Array, bool]:
@@ -79,3 +73,21 @@ def minimise(objective: Objective, start: Array | None = None) -> tuple[Array, b
             return reached.weights + reached.step, True
         before = curvature
     return reached.weights, False
+
+
+def newton_step(gradient: Array, curvature: Array) -> Array:
+    """Solve curvature @ step = -gradient, even where the loss is flat in some direction."""
+    size = np.sqrt(np.maximum(curvature.diagonal(), 1e-200))
+    balanced = curvature / size / size[:, None]
+    np.fill_diagonal(balanced, 1 + ROUNDING)
+    return np.asarray(np.linalg.solve(balanced, -gradient / size) / size)
+
+
+def _step_down(
+    objective: Objective, at: Array, step: Array, loss: float
+) -> tuple[Array, float] | None:
+    """Far from the bottom the bowl fits badly, so halve a step until it does not raise the loss."""
+    for share in HALVINGS:
+        if (trial := objective.loss(at + share * step)) <= loss + ROUNDING * (1 + abs(loss)):
+            return at + share * step, trial
+    return None

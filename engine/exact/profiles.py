@@ -10,10 +10,10 @@ import math
 import numpy as np
 
 from engine.arrays import Array
+from engine.exact.inference import chi_squared_tail
 from engine.exact.penalties import Firth
 from engine.exact.quasi_newton import Place, moved, place_at, settle, shift, walk
 from engine.exact.result import Profile
-from engine.exact.summary import chi_squared_tail
 
 RISE_95 = 3.841458820694124 / 2
 CLOSE = 1e-9  # in the loss

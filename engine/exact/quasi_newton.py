@@ -67,11 +67,10 @@ def walk(firth: Firth, place: Place, held: Array) -> Iterator[tuple[Place, float
         step = -place.inverse @ place.gradient
         step -= shift(place, held, held @ step)
         yield place, abs(float(step @ np.linalg.solve(place.inverse, step)))
-        for _ in range(newton.MOST_HALVINGS):
-            trial = moved(firth, place, step)
+        for share in newton.HALVINGS:
+            trial = moved(firth, place, share * step)
             if trial.loss <= place.loss + ROUNDING * (1 + abs(place.loss)):
                 break
-            step = step / 2
         else:
             return
         place = trial if count % STEPS_PER_CURVATURE else place_at(firth, trial.weights)

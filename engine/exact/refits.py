@@ -18,7 +18,6 @@ from engine.exact.profiles import CLOSE, held_at_zero, profile
 from engine.exact.quasi_newton import Place, place_at, settle
 from engine.exact.result import Profile
 from engine.exact.shortcut import shortcut
-from engine.scaling import Scaling
 from engine.session import Session
 
 QUICK_WORK = 1e8  # all the profiles of a model this small take a fraction of a second
@@ -140,12 +139,12 @@ class Refits:
 
 def _without(data: Dataset, names: Collection[str]) -> Dataset:
     """Return the same training rows with fewer features."""
-    kept = np.array([name not in names for name in data.names])
+    kept = [place for place, name in enumerate(data.names) if name not in names]
     return replace(
         data,
         features=tuple(feature for feature in data.features if feature.name not in names),
-        z_scores=Scaling(data.z_scores.centre[kept], data.z_scores.spread[kept]),
-        scaling=Scaling(data.scaling.centre[kept], data.scaling.spread[kept]),
+        z_scores=data.z_scores.only(kept),
+        scaling=data.scaling.only(kept),
         train=replace(data.train, design=data.train.design.T[kept].T),
         test=None,
     )

@@ -2,7 +2,6 @@
 
 import math
 
-from engine.arrays import Array
 from engine.assignments import parse_assignments
 from engine.dataset import Dataset
 from engine.errors import Refusal
@@ -10,10 +9,6 @@ from engine.exact.basis import middle_and_spread
 
 PLAIN_SPREADS = (0.15, 15.0)  # for a column that varies this much, a step of 1 reads well
 STEP_RANGE = (1e-100, 1e100)
-
-
-def training_values(data: Dataset, column: str) -> Array:
-    return data.table[column].values[data.train.rows]
 
 
 def readable_step(spread: float) -> float:
@@ -27,13 +22,13 @@ def is_zero_or_one(data: Dataset, column: str) -> bool:
     """Whether a numeric column is a switch, with 0 for off and 1 for on."""
     if column in data.levels:
         return False
-    values = training_values(data, column)
+    values = data.training_values(column)
     return bool(((values == 0) | (values == 1)).all())
 
 
 def step_of(data: Dataset, column: str, asked: dict[str, float]) -> float:
     """Return the step for a numeric column."""
-    return asked.get(column) or readable_step(middle_and_spread(training_values(data, column))[1])
+    return asked.get(column) or readable_step(middle_and_spread(data.training_values(column))[1])
 
 
 def steps_of(data: Dataset, asked: dict[str, float]) -> list[float]:

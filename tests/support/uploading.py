@@ -7,9 +7,8 @@ import math
 import pytest
 
 from bot.tables.choosing import choose
-from bot.tables.hints import Hints
 from bot.tables.packing import unpack
-from bot.tables.questions import Unclear
+from bot.tables.questions import Hints, Unclear
 from bot.tables.reader import read_packed
 from engine.recipe import Recipe
 

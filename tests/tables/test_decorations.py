@@ -8,8 +8,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from bot.tables.hints import Hints
-from bot.tables.questions import Unclear
+from bot.tables.questions import Hints, Unclear
 from tests.support.uploading import csv_of, upload
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))

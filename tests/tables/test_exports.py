@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from bot.tables.asking import next_question
-from bot.tables.offers import offers
+from bot.tables.choosing import offers
 from bot.tables.questions import Unclear
 from engine.errors import Refusal
 from engine.identifiers import repeated_ids

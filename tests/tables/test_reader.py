@@ -9,9 +9,9 @@ import xlsxwriter
 
 from bot.cogs.uploads.summary import upload_summary
 from bot.tables.choosing import choose, likely_targets
-from bot.tables.hints import Hints
 from bot.tables.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from bot.tables.packing import pack, unpack
+from bot.tables.questions import Hints
 from bot.tables.reader import read_packed
 from engine.errors import Refusal
 from engine.recipe import Recipe

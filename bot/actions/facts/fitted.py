@@ -4,9 +4,8 @@ from bot.actions.facts.fact import Fact, only_if, require, two_classes
 from bot.wording import escape, named, number, probability, ratios, term_label
 from bot.wording.fit_report import fit_report
 from engine.errors import listed
-from engine.exact.inference import Estimate, estimates
+from engine.exact.inference import Estimate, Summary, estimates, summarise
 from engine.exact.result import Fit
-from engine.exact.summary import Summary, summarise
 from engine.session import Session
 
 SEPARATIONS = {"none": "no ", "quasi": "quasi-complete ", "complete": "complete "}

@@ -4,6 +4,8 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from bot.actions.action import WEIGHT
 from bot.cogs.challenge.picture import challenge_picture
 from bot.cogs.challenge.queries import Challenge, Entry
@@ -12,7 +14,8 @@ from bot.replies.reply import Reply
 from bot.wording import count, exact, lines, loss
 from bot.wording.controls import Button, control
 from bot.wording.equations import equation
-from engine.exact.bounded import best_within
+from engine.arrays import Array, Indices
+from engine.model import gradient, log_loss
 from engine.session import Session
 
 
@@ -46,6 +49,23 @@ def challenge_results(challenge: Challenge, entries: Sequence[Entry]) -> Reply:
         picture.caption,
     )
     return Reply(text, picture, [[Button("My rank", control("rank", challenge.id), "primary")]])
+
+
+def best_within(design: Array, labels: Indices, limit: float) -> Array:
+    """Return the two-class weights of least log-loss with each weight within ±limit."""
+    from scipy.optimize import minimize  # slow to load, and seldom needed
+
+    sizes = np.abs(design).max(axis=0).clip(min=1)  # the search needs columns of like size
+    columns = design / sizes
+    best = minimize(
+        lambda weights: log_loss(columns @ weights, labels),
+        np.zeros(len(sizes)),
+        jac=lambda weights: gradient(columns, labels, weights),
+        bounds=[(-limit * size, limit * size) for size in sizes],
+        method="L-BFGS-B",
+        tol=0,
+    )
+    return np.asarray(np.clip(best.x / sizes, -limit, limit))
 
 
 def rank(member: int, entries: Sequence[Entry]) -> str:

@@ -30,8 +30,8 @@ from bot.rooms.kinds import SANDBOX
 from bot.rooms.models import Change
 from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice
-from bot.tables.hints import Hints, Words
 from bot.tables.limits import check_file_size
+from bot.tables.questions import Hints, Words
 from bot.wording import count
 from bot.wording.controls import MAX_OPTIONS, Button, Row
 from bot.workers.deadline import deadline

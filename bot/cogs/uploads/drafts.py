@@ -9,8 +9,7 @@ import msgspec
 
 from bot.rooms.database import Database, Statement
 from bot.rooms.keys import Member
-from bot.tables.hints import Hints
-from bot.tables.questions import Answer, FileQuestion
+from bot.tables.questions import Answer, FileQuestion, Hints
 from engine.errors import Refusal
 from engine.recipe import Recipe
 

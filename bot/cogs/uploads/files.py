@@ -10,7 +10,7 @@ from bot.rooms.kinds import CLASS, SANDBOX
 from bot.rooms.models import Change, Models
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat, keep_private, sit
-from bot.tables.offers import offers
+from bot.tables.choosing import offers
 from bot.tables.packing import pack
 from bot.workers.threads import compute
 from engine.dataset import Dataset, prepare

@@ -5,9 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.choosing import Choice, describe
+from bot.tables.choosing import Choice, coded_columns, describe
 from bot.tables.grouped import is_named_like_count
-from bot.tables.offers import coded_columns
 from bot.wording import count, escape, shorten
 from engine.dataset import Dataset
 from engine.errors import listed

@@ -17,7 +17,7 @@ from bot.rooms.keys import Member
 from bot.rooms.kinds import CLASS, SANDBOX
 from bot.rooms.models import Models
 from bot.rooms.store import Store
-from bot.tables.hints import Hints
+from bot.tables.questions import Hints
 from bot.tables.reader import read_packed
 from bot.workers.queue import Customer, customer
 from engine.errors import Refusal

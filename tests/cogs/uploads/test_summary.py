@@ -2,7 +2,7 @@ import pytest
 
 from bot.cogs.uploads.summary import upload_details, upload_summary
 from bot.tables.choosing import choose
-from bot.tables.hints import Hints
+from bot.tables.questions import Hints
 from bot.tables.reader import read_table
 from engine.errors import Refusal
 from engine.recipe import Recipe

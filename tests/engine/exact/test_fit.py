@@ -7,9 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from bot.actions import play
 from engine.errors import Refusal
 from engine.exact import newton
-from engine.exact.inference import estimates
+from engine.exact.inference import estimates, summarise
 from engine.exact.result import Fit
-from engine.exact.summary import summarise
 from engine.model import class_probabilities
 from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on

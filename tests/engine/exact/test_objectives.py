@@ -3,13 +3,11 @@ import pytest
 from scipy import optimize, stats
 
 from engine.exact import likelihood as module
-from engine.exact.bounded import best_within
 from engine.exact.head_start import rough_steps
+from engine.exact.inference import chi_squared_tail
 from engine.exact.likelihood import Likelihood
 from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge
-from engine.exact.summary import chi_squared_tail
-from engine.model import gradient
 from tests.support.fitting import random_problem
 
 
@@ -70,17 +68,6 @@ def test_firths_null_model_is_the_best_without_slopes():
     firth = Firth(likelihood(2))
     best = optimize.minimize_scalar(lambda bias: firth.loss(np.array([bias, 0, 0])), (-1, 1))
     assert firth.loss(firth.without_slopes()) == pytest.approx(best.fun)
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_no_weight_within_its_limit_could_lower_the_loss(seed):
-    problem = likelihood(2, seed=seed, strength=1 + seed * 2)
-    x, y = problem.design + np.array([0, seed % 4, 0]), problem.labels
-    x[:, 2] *= 10 ** (seed % 5)
-    best = best_within(x, y, 5)
-    downhill = -gradient(x, y, best) / abs(x).max(axis=0)
-    assert abs(best).max() <= 5
-    assert np.clip(best + downhill, -5, 5) == pytest.approx(best, abs=1e-7)
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 5, 42, 1900])

@@ -7,7 +7,7 @@ from scipy.stats import chi2
 
 from bot.actions import play
 from engine.errors import Refusal
-from engine.exact import checks
+from engine.exact import cautions
 from engine.exact.conclusions import completed, concluded
 from engine.exact.fit import exact_fit
 from engine.exact.inference import weights_root
@@ -61,7 +61,7 @@ def test_a_fit_tests_only_what_it_is_about(about, term):
 @pytest.mark.parametrize("scale", [True, False])
 def test_inflation_is_cars_on_the_main_effects(terms, scale):
     session = penguins(terms, scale)
-    assert checks.main_inflation(session, root(session), lambda: 1.0) == {
+    assert cautions.main_inflation(session, root(session), lambda: 1.0) == {
         "bill_length_mm": pytest.approx((8.255481580, 1)),
         "species": pytest.approx((82.834780206, 2)),
         "body_mass_g": pytest.approx((10.190289691, 1)),
@@ -74,9 +74,9 @@ def test_inflation_is_cars_on_the_main_effects(terms, scale):
 
 def test_cooks_distances_and_the_spline_are_rs():
     session = penguins(PLAIN)
-    worst = np.sort(checks.cooks_distances(session, root(session)))[-3:]
+    worst = np.sort(cautions.cooks_distances(session, root(session)))[-3:]
     assert worst == pytest.approx([0.04311492212, 0.04380333662, 0.16387355640])
-    spline = checks.curvature(session, root(session), "body_mass_g")
+    spline = cautions.curvature(session, root(session), "body_mass_g")
     assert (spline.chi2, spline.df, spline.p_value) == pytest.approx((4.28935256, 2, 0.11711), 1e-4)
 
 
@@ -87,7 +87,7 @@ def test_cooks_distances_are_statsmodels_whatever_the_units_or_copies(seed):
     columns = named(x * [1e-6, 1, 3600] + [0, 0, 1.7e9]) | {"copy": 2 * x[:, 1]}
     session = play(session_on(columns, y, standardize=seed % 2 == 0), "/fit")
     expected = theirs.get_influence().cooks_distance[0]
-    assert checks.cooks_distances(session, root(session)) == pytest.approx(expected, rel=1e-4)
+    assert cautions.cooks_distances(session, root(session)) == pytest.approx(expected, rel=1e-4)
 
 
 def test_on_three_values_the_spline_is_the_category():
@@ -95,7 +95,7 @@ def test_on_three_values_the_spline_is_the_category():
     y = np.concatenate([np.arange(40) < events for events in (8, 30, 12)]).astype(int)
     straight, free = (play(session_on({"d": dose}, y, t), "/fit") for t in ("d", "C(d)"))
     gain = 2 * (free.fit.log_likelihood - straight.fit.log_likelihood)
-    spline = checks.curvature(straight, root(straight), "d")
+    spline = cautions.curvature(straight, root(straight), "d")
     assert (spline.chi2, spline.df, spline.p_value) == pytest.approx((gain, 1, chi2.sf(gain, 1)))
 
 
