@@ -1,6 +1,6 @@
 """Every view that /show offers, pictures and text alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from bot.views.coefficients import coefficients_picture
@@ -14,32 +14,85 @@ from bot.views.picture import Picture
 from bot.views.quality import calibration_picture, confusion_picture
 from bot.views.sigmoid import sigmoid_picture
 from bot.views.thresholds import precision_recall_picture, roc_picture
-from engine.session import Session
+from engine.errors import Refusal
+from engine.session import MOST_WEIGHTS_RECORDED, Session
+
+Need = Callable[[Session], None]  # refuses, at once, a model that a view does not suit
+
+
+def two_classes(subject: str) -> Need:
+    return lambda session: session.data.require_two_classes(subject)
+
+
+def small_model(session: Session) -> None:
+    data = session.data
+    if len(data.columns) > 2 or data.levels or session.weights.size > MOST_WEIGHTS_RECORDED:
+        raise Refusal(
+            "The epochs view stacks a small model of one or two numeric columns. "
+            "Try /dataset hours, or /show loss for this model."
+        )
 
 
 @dataclass(frozen=True)
 class View:
     about: str  # short enough for a menu
-    picture: Callable[[Session], Picture] = model_picture
+    draw: Callable[[Session], Picture] = model_picture
+    needs: Sequence[Need] = ()
     listing: Callable[[Look], Listing] | None = None  # a view in words, in place of the picture
     shows_answer: bool = False  # it gives the best weights away
+
+    def suits(self, session: Session) -> bool:
+        try:
+            self._check(session)
+        except Refusal:
+            return False
+        return True
+
+    def picture(self, session: Session) -> Picture:
+        self._check(session)
+        return self.draw(session)
+
+    def _check(self, session: Session) -> None:
+        for need in self.needs:
+            need(session)
 
 
 VIEWS = {
     "model": View("The data and what the model predicts", model_picture),
     "loss": View("How the log-loss changed with each epoch", loss_picture),
     "landscape": View(
-        "The path of descent on a map of the loss", landscape_picture, shows_answer=True
+        "The path of descent on a map of the loss",
+        landscape_picture,
+        [two_classes("The landscape")],
+        shows_answer=True,
     ),
-    "epochs": View("The model at each epoch, stacked in 3-D", epochs_picture, shows_answer=True),
+    "epochs": View(
+        "The model at each epoch, stacked in 3-D",
+        epochs_picture,
+        [two_classes("The epochs view"), small_model],
+        shows_answer=True,
+    ),
     "sigmoid": View("From a score z to odds and a probability", sigmoid_picture),
-    "linear": View("Least squares beside the logistic model", linear_picture, shows_answer=True),
-    "confusion": View("Right and wrong predictions, class by class", confusion_picture),
-    "roc": View("Finds against false alarms, at every threshold", roc_picture),
-    "precision-recall": View(
-        "Precision against recall, at every threshold", precision_recall_picture
+    "linear": View(
+        "Least squares beside the logistic model",
+        linear_picture,
+        [two_classes("The comparison with least squares")],
+        shows_answer=True,
     ),
-    "calibration": View("Whether the probabilities come true", calibration_picture),
+    "confusion": View("Right and wrong predictions, class by class", confusion_picture),
+    "roc": View(
+        "Finds against false alarms, at every threshold",
+        roc_picture,
+        [two_classes("The ROC curve")],
+    ),
+    "precision-recall": View(
+        "Precision against recall, at every threshold",
+        precision_recall_picture,
+        [two_classes("The precision-recall curve")],
+    ),
+    "calibration": View(
+        "Whether the probabilities come true", calibration_picture, [two_classes("Calibration")]
+    ),
     "coefficients": View("Each term's weight, or its odds ratio after /fit", coefficients_picture),
     "data": View("Every row, with its p and whether it is right", listing=data_listing),
     "history": View("Who changed what", listing=history_listing),

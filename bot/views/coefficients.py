@@ -27,7 +27,7 @@ NAME_ROOM, LEVEL_ROOM = 26, 18  # characters, beside a row's numbers
 LONGEST_LABEL, LONGEST_LARGE_LABEL = 64, 54
 
 
-class Tree(NamedTuple):
+class ForestRow(NamedTuple):
     """One row of the forest plot. Odds ratios are held as their logarithms."""
 
     outcome: int
@@ -53,7 +53,7 @@ def _weights_picture(session: Session) -> Picture:
     data = session.data
     names = [brief(term_label(data, name), NAME_ROOM) for name in data.names[1:]]
     every = [
-        Tree(outcome, name, weight, number(weight))
+        ForestRow(outcome, name, weight, number(weight))
         for outcome, weights in enumerate(session.weights[1:].reshape(len(names), -1).T.tolist(), 1)
         for name, weight in zip(names, weights, strict=True)
     ]
@@ -104,7 +104,7 @@ def _ratios_picture(results: Results) -> Picture:
     return Picture(Chart(frame, marks), alt_text, caption)
 
 
-def _ratios(results: Results) -> list[Tree]:
+def _ratios(results: Results) -> list[ForestRow]:
     """Return a row for each contrast: never the weight of a power or of an interaction."""
     data, trees = results.session.data, []
     for effect in results.effects:
@@ -120,31 +120,31 @@ def _ratios(results: Results) -> list[Tree]:
             if change.log_interval:
                 reading += f" ({ratios.interval(change)})"
             outcome = data.classes.index(change.outcome)
-            trees.append(Tree(outcome, name, change.log_ratio, reading, change.log_interval))
+            trees.append(ForestRow(outcome, name, change.log_ratio, reading, change.log_interval))
     return sorted(trees, key=lambda tree: tree.outcome)
 
 
-def _largest(trees: list[Tree]) -> list[Tree]:
+def _largest(trees: list[ForestRow]) -> list[ForestRow]:
     cut = sorted((abs(tree.value) for tree in trees), reverse=True)[:MOST_ROWS]
     return [tree for tree in trees if abs(tree.value) >= cut[-1]][:MOST_ROWS]
 
 
-def _left_out(every: list[Tree]) -> str:
+def _left_out(every: list[ForestRow]) -> str:
     if len(every) <= MOST_ROWS:
         return ""
     return f"Only the {MOST_ROWS} largest of {len(every):,} are drawn."
 
 
-def _listing(trees: list[Tree]) -> str:
+def _listing(trees: list[ForestRow]) -> str:
     return f"{'; '.join(f'{t.name}: {t.reading}' for t in trees[:12]) or 'No term is left'}."
 
 
-def _class_keys(data: Dataset, trees: list[Tree]) -> list[Key]:
+def _class_keys(data: Dataset, trees: list[ForestRow]) -> list[Key]:
     shown = sorted({tree.outcome for tree in trees}) if data.is_softmax else []
     return [Key(brief(data.classes[at]), theme.class_marker(at, 18)) for at in shown]
 
 
-def _frame(title: str, x: Axis, trees: list[Tree], keys: list[Key]) -> Frame:
+def _frame(title: str, x: Axis, trees: list[ForestRow], keys: list[Key]) -> Frame:
     y = category_axis("", [tree.name for tree in trees] or [""], downward=True)
     row_pixels = ROW_PIXELS
     # A name cut short at the axis could lose the level or stratum that tells it from the next.
@@ -155,7 +155,7 @@ def _frame(title: str, x: Axis, trees: list[Tree], keys: list[Key]) -> Frame:
     return Frame(title, x, y, tuple(keys), pixels_tall=tall)
 
 
-def _forest(trees: list[Tree], frame: Frame) -> list[Mark]:
+def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
     """Draw a row for each tree. Where the axis does not name them, they carry their own labels."""
     x, is_roomy = frame.x, not frame.y.ticks
     pixel = (frame.y.low - frame.y.high) / (frame.pixels_tall - FRAME_PIXELS)
@@ -187,7 +187,7 @@ def _whose(data: Dataset) -> str:
     return named(data.classes[1])
 
 
-def _how_to_read(data: Dataset, trees: list[Tree]) -> str:
+def _how_to_read(data: Dataset, trees: list[ForestRow]) -> str:
     intervals = [tree.interval for tree in trees if tree.interval]
     crossing = sum(low <= 0 <= high for low, high in intervals)
     lesson = f"In the plot, right of 1 means higher odds of {_whose(data)}, and left means lower."

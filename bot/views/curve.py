@@ -188,7 +188,7 @@ class Curve(Outcomes):
         leftward = bool(x > self.places.mean())
         below = bool(self.session.weights[1] > 0) != leftward
         text = f"midpoint {self.scale.write(midpoint)}"
-        marks: list[Mark] = [Line(guides, theme.GUIDE)] * (self.session.threshold != 0.5)
+        marks: list[Mark] = [Line(guides, theme.GUIDE)] if self.session.threshold != 0.5 else []
         at = x + (0.01 - 0.02 * leftward) * np.ptp(self.places), 0.51 - 0.02 * below
         return [*marks, Dots(guides[1:2], MIDPOINT), Label(at, text, (leftward, below))]
 

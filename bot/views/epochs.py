@@ -12,9 +12,8 @@ from bot.views.scales import number_axis
 from bot.views.stage import pairs, recorded, spaced
 from bot.views.surface import BEARING
 from bot.wording import brief, loss
-from engine.errors import Refusal
 from engine.model import sigmoid
-from engine.session import MOST_WEIGHTS_RECORDED, Session
+from engine.session import Session
 
 PREVIEW_EPOCHS, MOST_LAYERS = 50, 16
 EARLY, LATE = theme.rgb(0x7FD1C0), theme.VIOLET
@@ -22,12 +21,6 @@ EARLY, LATE = theme.rgb(0x7FD1C0), theme.VIOLET
 
 def epochs_picture(session: Session) -> Picture:
     data = session.data
-    data.require_two_classes("The epochs view")
-    if len(data.columns) > 2 or data.levels or session.weights.size > MOST_WEIGHTS_RECORDED:
-        raise Refusal(
-            "The epochs view stacks a small model of one or two numeric columns. "
-            "Try /dataset hours, or /show loss for this model."
-        )
     run, preface = session, ""
     if session.fit:
         run = session.with_weights(data.zero_weights()).trained(PREVIEW_EPOCHS)

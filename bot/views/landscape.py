@@ -63,7 +63,6 @@ class Slice:
 
 def landscape_picture(session: Session) -> Picture:
     data, weights = session.data, session.weights
-    data.require_two_classes("The landscape")
     shown = [1, 0] if len(weights) == 2 else [1, 2]
     rows = session.metrics.rows
     kept = (

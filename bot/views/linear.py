@@ -27,7 +27,6 @@ Drawing = tuple[Frame, list[Mark], str]  # the words say where the boundaries ar
 
 def linear_picture(session: Session) -> Picture:
     data = session.data
-    data.require_two_classes("The comparison with least squares")
     if data.recipe.standardize:
         weights = least_squares(data.train.design, data.train.labels)
     else:  # on z-scores, since raw columns can differ in size by more than a solver can bear
@@ -56,7 +55,7 @@ def linear_picture(session: Session) -> Picture:
         Chart(frame, tuple(marks)),
         f"A least-squares fit and the logistic model on the same rows. {story}",
         sentences(
-            boundaries, story, prompt * (not (session.epoch or session.fit)), rows_of(data).note
+            boundaries, story, "" if session.epoch or session.fit else prompt, rows_of(data).note
         ),
     )
 

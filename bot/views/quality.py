@@ -69,7 +69,6 @@ def confusion_picture(session: Session) -> Picture:
 
 
 def calibration_picture(session: Session) -> Picture:
-    session.data.require_two_classes("Calibration")
     metrics, rows = judged_on(session)
     predicted, observed, sizes = metrics.calibration()
     points, one = pairs(predicted, observed), session.data.classes[1]

@@ -162,8 +162,10 @@ def number_scale(label: str, low: float, high: float, bulk: tuple[float, float])
     ticks = [(float(place(np.array(value))), text) for value, text in even.ticks]
     # The outliers' own ticks would be misread under a label with an offset or a power.
     if even.label == label:
-        ticks = [(first, _rough(low))] * (first < -0.15) + ticks
-        ticks += [(last, _rough(high))] * (last > 1.15)
+        if first < -0.15:
+            ticks.insert(0, (first, _rough(low)))
+        if last > 1.15:
+            ticks.append((last, _rough(high)))
     ends = min(first, 0.05) - 0.05, max(last, 0.95) + 0.05
     axis = Axis(f"{even.label}, far values squeezed", *ends, tuple(ticks))
     return Squeezed(axis, even.low, even.high, rate)

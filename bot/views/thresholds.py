@@ -27,7 +27,6 @@ def judged_on(session: Session) -> tuple[Metrics, str]:
 
 
 def roc_picture(session: Session) -> Picture:
-    session.data.require_two_classes("The ROC curve")
     metrics, rows = judged_on(session)
     zero, one = session.data.classes
     x = share_axis(f"false positive rate: {brief(zero)} called {brief(one)}")
@@ -47,7 +46,6 @@ def roc_picture(session: Session) -> Picture:
 
 
 def precision_recall_picture(session: Session) -> Picture:
-    session.data.require_two_classes("The precision-recall curve")
     metrics, rows = judged_on(session)
     one, confusion, share = session.data.classes[1], metrics.confusion, metrics.labels.mean()
     x = share_axis(f"recall: {brief(one)} found")

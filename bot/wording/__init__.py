@@ -97,6 +97,10 @@ def equals_probability(value: float) -> str:
     return equals(probability(value))
 
 
+def three_places(value: float) -> str:
+    return f"{value:.3f}"
+
+
 def odds(log_odds: float) -> str:
     """Write e^z, also where it is too large or too small for a float."""
     if abs(log_odds) > 700:
@@ -111,6 +115,10 @@ def loss(value: float) -> str:
 def percent(share: float) -> str:
     """Write one decimal at most, and never round a miss up to 100%."""
     return f"{min(share, 0.999) if share < 1 else share:.1%}".replace(".0%", "%")
+
+
+def whole(amount: int) -> str:
+    return f"{amount:,}"
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:

@@ -80,7 +80,7 @@ def _splits_every_row(data: Dataset, causes: list[LopsidedLevel | Cut]) -> bool:
     settled: Counter[str] = Counter()
     for cause in causes:
         if isinstance(cause, LopsidedLevel):
-            settled[cause.column] += cause.rows * (len(cause.present) == 1)
+            settled[cause.column] += cause.rows if len(cause.present) == 1 else 0
         elif cause.edge != cause.other_edge and not data.is_softmax:
             return True
     return len(data.train.rows) in settled.values()

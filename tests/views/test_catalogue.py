@@ -42,7 +42,9 @@ def test_every_view_draws_or_names_other_data(session_of, lines, caplog):
         except Refusal as refusal:
             assert name == "epochs" or session.data.is_softmax
             assert "/dataset" in str(refusal) or "/target" in str(refusal)
+            assert not view.suits(session)
             continue
+        assert view.suits(session)
         sent = pickle.dumps(picture.chart)
         assert len(sent) < 1_000_000, name
         assert min(Image.open(io.BytesIO(render(pickle.loads(sent)))).size) >= 800

@@ -1,31 +1,36 @@
 """The live numbers that a text can quote, as in "the log-loss is {loss}"."""
 
+import re
 from collections.abc import Mapping
 
 from bot.actions.facts import data, fitted, performance, weights
-from bot.actions.facts.fact import Unsuited
 from engine.session import Session
 
-__all__ = ["FACTS", "Unsuited", "fill"]
-
 FACTS = data.FACTS | weights.FACTS | performance.FACTS | fitted.FACTS
+_BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[{}]")
 
 
-class _Facts:
-    """Works out only what a text asks for: {loss}, or {before.loss} for another model."""
-
-    def __init__(self, session: Session, extras: Mapping[str, "str | _Facts"]) -> None:
-        self.session, self.extras = session, extras
-
-    def __getitem__(self, name: str) -> "str | _Facts":
-        return self.extras[name] if name in self.extras else FACTS[name](self.session)
-
-    __getattr__ = __getitem__
+def names_in(text: str) -> list[str]:
+    """List what a text puts in braces, such as "loss" and "before.loss"."""
+    return [name for name in _BRACES.findall(text) if name]
 
 
 def fill(
     text: str, session: Session, values: Mapping[str, str] | None = None, **others: Session
 ) -> str:
-    """Replace each {name}. Raises Unsuited if the model has no such number."""
-    models = {name: _Facts(other, {}) for name, other in others.items()}
-    return text.strip().format_map(_Facts(session, {**models, **(values or {})}))
+    """Replace {loss}, or {before.loss} for one of the other models. A doubled brace is a real one.
+
+    Raises Unsuited if the model has no such number, and ValueError for any other use of braces.
+    """
+
+    def written(match: re.Match[str]) -> str:
+        if match[0] in ("{{", "}}"):
+            return match[0][0]
+        if values and match[1] in values:
+            return values[match[1]]
+        model, dot, name = (match[1] or "").rpartition(".")
+        if name not in FACTS or (dot and model not in others):
+            raise ValueError(f"{match[0]} names no fact. For a real brace, write it twice.")
+        return FACTS[name].text(others.get(model, session))
+
+    return _BRACES.sub(written, text.strip())

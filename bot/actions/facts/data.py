@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bot.actions.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import count, exact, named, number, percent, term_label
+from bot.actions.facts.fact import Fact, cloud, require, two_classes
+from bot.wording import count, exact, named, number, percent, term_label, whole
 from engine.errors import listed
 from engine.model import logit
 from engine.session import Session
@@ -43,64 +43,58 @@ def _z_score(session: Session) -> str:
     )
 
 
-def _levels(session: Session) -> tuple[str, list[str]]:
-    column, levels = next(iter(session.data.levels.items()))
+def _term_range(session: Session) -> str:
+    cells, scaling = session.data.train.design[:, 1], session.data.scaling
+    ends = np.array([cells.min(), cells.max()]) * scaling.spread[1] + scaling.centre[1]
+    return " to ".join(map(number, ends))
+
+
+def _category(session: Session) -> list[str]:
+    """Return the first category's name, and then its levels."""
+    column, levels = next(iter(session.data.levels.items()), ("", ()))
     require(len(levels) > 1)
-    return named(column), [named(level) for level in list(levels)[:2]]
+    return [column, *levels]
 
 
-def _product(session: Session) -> str:
-    products = [feature.name for feature in session.data.features if len(feature.parts) > 1]
-    require(products)
-    return _term(session, products[0])
+def _product(session: Session) -> str | None:
+    return next((_term(session, f.name) for f in session.data.features if len(f.parts) > 1), None)
 
 
-FACTS: dict[str, Fact] = {
-    "dataset": lambda s: named(s.data.recipe.source),
-    "target": lambda s: named(s.data.recipe.target),
-    "rows": lambda s: f"{s.metrics.rows:,}",
-    "classes": lambda s: str(len(s.data.classes)),
-    "class_counts": _class_counts,
-    "negative": lambda s: named(s.data.classes[0]),
-    "class_1": lambda s: named(s.data.classes[1]),
-    "term": lambda s: _term(s, s.data.names[1]),
-    "terms": _terms,
-    "term_count": lambda s: count(len(s.data.features), "term"),
-    "term_range": lambda s: " to ".join(
-        number(end * s.data.scaling.spread[1] + s.data.scaling.centre[1])
-        for end in (s.data.train.design[:, 1].min(), s.data.train.design[:, 1].max())
+FACTS = {
+    "dataset": Fact(lambda s: s.data.recipe.source, named),
+    "target": Fact(lambda s: s.data.recipe.target, named),
+    "rows": Fact(lambda s: s.metrics.rows, whole),
+    "classes": Fact(lambda s: len(s.data.classes)),
+    "class_counts": Fact(_class_counts),
+    "negative": Fact(lambda s: s.data.classes[0], named),
+    "class_1": Fact(lambda s: s.data.classes[1], named),
+    "term": Fact(lambda s: term_label(s.data, s.data.names[1]), named),
+    "terms": Fact(_terms),
+    "other_terms": Fact(lambda s: _terms(s, first=2), needs=lambda s: len(s.data.features) > 1),
+    "xor_terms": Fact(_terms, needs=lambda s: cloud(s) and s.data.recipe.source == "xor"),
+    "term_count": Fact(lambda s: len(s.data.features), lambda terms: count(terms, "term")),
+    "term_range": Fact(_term_range),
+    "product": Fact(_product),
+    "weight_count": Fact(lambda s: s.weights.size, whole),
+    "shape_X": Fact(lambda s: str(s.data.train.design.shape)),
+    "shape_w": Fact(lambda s: str(s.weights.shape)),
+    "shape_z": Fact(lambda s: str(s.metrics.scores.shape)),
+    "first_rows": Fact(_first_rows),
+    "z_score": Fact(_z_score),
+    "trains_on": Fact(
+        lambda s: "z-scores" if s.data.recipe.standardize else "the data's own units"
     ),
-    "product": _product,
-    "weight_count": lambda s: f"{s.weights.size:,}",
-    "shape_X": lambda s: str(s.data.train.design.shape),
-    "shape_w": lambda s: str(s.weights.shape),
-    "shape_z": lambda s: str(s.metrics.scores.shape),
-    "first_rows": _first_rows,
-    "z_score": _z_score,
-    "trains_on": lambda s: "z-scores" if s.data.recipe.standardize else "the data's own units",
-    "seed": lambda s: str(s.data.recipe.seed),
-    "lr": lambda s: exact(s.learning_rate),
-    "epoch": lambda s: f"{s.epoch:,}",
-    **only_if(lambda s: len(s.data.features) > 1, {"other_terms": lambda s: _terms(s, first=2)}),
-    **only_if(lambda s: s.data.is_cloud and s.data.recipe.source == "xor", {"xor_terms": _terms}),
-    **only_if(lambda s: s.data.is_cloud, {"noise": lambda s: exact(s.data.recipe.noise)}),
-    **only_if(
-        lambda s: s.data.levels,
-        {
-            "category": lambda s: _levels(s)[0],
-            "reference": lambda s: _levels(s)[1][0],
-            "level": lambda s: _levels(s)[1][1],
-        },
-    ),
-    **only_if(
-        two_classes,
-        {
-            "positive": lambda s: named(s.data.classes[1]),
-            "positives": lambda s: f"{s.data.train.labels.sum():,}",
-            "negatives": lambda s: f"{(s.data.train.labels == 0).sum():,}",
-            "positive_share": lambda s: percent(s.data.train.labels.mean()),
-            "threshold": lambda s: exact(s.threshold),
-            "boundary_z": lambda s: number(logit(s.threshold)),
-        },
-    ),
+    "seed": Fact(lambda s: s.data.recipe.seed),
+    "lr": Fact(lambda s: s.learning_rate, exact),
+    "epoch": Fact(lambda s: s.epoch, whole),
+    "noise": Fact(lambda s: s.data.recipe.noise, exact, cloud),
+    "category": Fact(lambda s: _category(s)[0], named),
+    "reference": Fact(lambda s: _category(s)[1], named),
+    "level": Fact(lambda s: _category(s)[2], named),
+    "positive": Fact(lambda s: s.data.classes[1], named, two_classes),
+    "positives": Fact(lambda s: s.data.train.labels.sum(), whole, two_classes),
+    "negatives": Fact(lambda s: (s.data.train.labels == 0).sum(), whole, two_classes),
+    "positive_share": Fact(lambda s: s.data.train.labels.mean(), percent, two_classes),
+    "threshold": Fact(lambda s: s.threshold, exact, two_classes),
+    "boundary_z": Fact(lambda s: logit(s.threshold), number, two_classes),
 }

@@ -1,10 +1,10 @@
-"""What a fact is, and the wording that facts share."""
+"""What a fact is, and the conditions that facts and quiz questions share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from bot.wording import percent
 from engine.session import Session
-
-Fact = Callable[[Session], str]
 
 
 class Unsuited(Exception):
@@ -16,21 +16,38 @@ def require(condition: object) -> None:
         raise Unsuited
 
 
-def only_if(condition: Callable[[Session], object], facts: Mapping[str, Fact]) -> dict[str, Fact]:
-    """Limit facts to the models for which they make sense."""
+class Fact(NamedTuple):
+    """A number or some words about a model. Asking a model that has none raises Unsuited."""
 
-    def limited(fact: Fact) -> Fact:
-        def checked(session: Session) -> str:
-            require(condition(session))
-            return fact(session)
+    find: Callable[[Session], Any]  # None if the model has none
+    write: Callable[[Any], str] = str
+    needs: Callable[[Session], object] = lambda _: True  # which models it suits
+    as_number: Callable[[Any], float] = float  # where `write` takes more than the number
 
-        return checked
+    @property
+    def is_percentage(self) -> bool:
+        """Whether the value is a share, so that 0.8 is written 80%."""
+        return self.write is percent
 
-    return {name: limited(fact) for name, fact in facts.items()}
+    def value(self, session: Session) -> float | str:
+        found = self._found(session)
+        return found if isinstance(found, str) else self.as_number(found)
+
+    def text(self, session: Session) -> str:
+        return self.write(self._found(session))
+
+    def _found(self, session: Session) -> Any:
+        found = self.find(session) if self.needs(session) else None
+        require(found is not None)
+        return found
 
 
 def two_classes(session: Session) -> bool:
     return not session.data.is_softmax
+
+
+def cloud(session: Session) -> bool:
+    return session.data.is_cloud
 
 
 def plain_columns(session: Session) -> int:

@@ -1,23 +1,27 @@
 """Facts about the exact fit, written as its report writes them."""
 
-from bot.actions.facts.fact import Fact, only_if, require, two_classes
-from bot.wording import escape, named, number, probability, ratios, term_label
+from functools import partial
+
+from bot.actions.facts.fact import Fact, require, two_classes
+from bot.actions.facts.weights import exp
+from bot.wording import escape, named, number, probability, ratios, term_label, three_places
 from bot.wording.fit_report import fit_report
 from engine.errors import listed
 from engine.exact.inference import Estimate, Summary, estimates, summarise
-from engine.exact.result import Fit
 from engine.session import Session
 
-SEPARATIONS = {"none": "no ", "quasi": "quasi-complete ", "complete": "complete "}
+SEPARATIONS = {"none": "no", "quasi": "quasi-complete", "complete": "complete"}
+four_digits = partial(number, digits=4)
 
 
-def _fit(session: Session) -> Fit:
-    assert session.fit
-    return session.fit
+def _is_best(session: Session) -> bool:
+    fit = session.fit
+    return bool(fit and fit.converged and fit.method == "maximum-likelihood")
 
 
 def _summary(session: Session) -> Summary:
-    return summarise(session.data, _fit(session))
+    assert session.fit
+    return summarise(session.data, session.fit)
 
 
 def _first(session: Session) -> Estimate:
@@ -27,57 +31,36 @@ def _first(session: Session) -> Estimate:
     return found[0]
 
 
-def _known(value: float | None) -> float:
-    require(value is not None)
-    return value or 0.0
+def _has_ratio(session: Session) -> bool:
+    return two_classes(session) and _first(session).is_odds_ratio
 
 
-def _dropped(session: Session) -> str:
-    return listed(
-        [named(term_label(session.data, term)) for term, _ in _fit(session).dropped], most=3
-    )
+def _has_error(session: Session) -> bool:
+    return two_classes(session) and _first(session).standard_error is not None
 
 
-FACTS: dict[str, Fact] = {
-    **only_if(
-        lambda s: two_classes(s) and _first(s).is_odds_ratio,
-        {
-            "step": lambda s: ratios.step_size(_first(s).step),
-            "step_ratio": lambda s: ratios.odds_ratio(_first(s)),
-        },
+def _dropped(session: Session) -> str | None:
+    if not (session.fit and session.fit.dropped):
+        return None
+    return listed([named(term_label(session.data, term)) for term, _ in session.fit.dropped], 3)
+
+
+FACTS = {
+    "step": Fact(lambda s: _first(s).step, ratios.step_size, _has_ratio),
+    "step_ratio": Fact(_first, ratios.odds_ratio, _has_ratio, lambda first: exp(first.log_ratio)),
+    "interval": Fact(lambda s: ratios.interval(_first(s)) or None, needs=_has_ratio),
+    "standard_error": Fact(lambda s: _first(s).standard_error, number, _has_error),
+    "p_value": Fact(lambda s: _first(s).p_value, probability, _has_error),
+    "separation": Fact(lambda s: s.fit and f"{SEPARATIONS[s.fit.separation]} separation"),
+    "report": Fact(lambda s: s.fit and fit_report(s).sentence, escape),
+    "dropped": Fact(_dropped),
+    "firth_weight": Fact(
+        lambda s: _first(s).coefficient, number, lambda s: s.fit and s.fit.method == "firth"
     ),
-    **only_if(
-        lambda s: two_classes(s) and _first(s).is_odds_ratio and _first(s).log_interval,
-        {"interval": lambda s: ratios.interval(_first(s))},
-    ),
-    **only_if(
-        lambda s: two_classes(s) and _first(s).standard_error is not None,
-        {
-            "standard_error": lambda s: number(_known(_first(s).standard_error)),
-            "p_value": lambda s: probability(_known(_first(s).p_value)),
-        },
-    ),
-    **only_if(
-        lambda s: s.fit,
-        {
-            "separation": lambda s: f"{SEPARATIONS[_fit(s).separation]}separation",
-            "report": lambda s: escape(fit_report(s).sentence),
-        },
-    ),
-    **only_if(lambda s: s.fit and s.fit.dropped, {"dropped": _dropped}),
-    **only_if(
-        lambda s: s.fit and s.fit.method == "firth",
-        {"firth_weight": lambda s: number(_first(s).coefficient)},
-    ),
-    **only_if(
-        lambda s: s.fit and s.fit.converged and s.fit.method == "maximum-likelihood",
-        {
-            "best_weight": lambda s: number(_first(s).coefficient),
-            "deviance": lambda s: number(_summary(s).deviance, 4),
-            "null_deviance": lambda s: number(_summary(s).null_deviance, 4),
-            "aic": lambda s: number(_known(_summary(s).aic), 4),
-            "mcfadden": lambda s: f"{max(_summary(s).mcfadden_r2, 0):.3f}",
-            "test_p_value": lambda s: probability(_known(_summary(s).p_value)),
-        },
-    ),
+    "best_weight": Fact(lambda s: _first(s).coefficient, number, _is_best),
+    "deviance": Fact(lambda s: _summary(s).deviance, four_digits, _is_best),
+    "null_deviance": Fact(lambda s: _summary(s).null_deviance, four_digits, _is_best),
+    "aic": Fact(lambda s: _summary(s).aic, four_digits, _is_best),
+    "mcfadden": Fact(lambda s: max(_summary(s).mcfadden_r2, 0), three_places, _is_best),
+    "test_p_value": Fact(lambda s: _summary(s).p_value, probability, _is_best),
 }

@@ -2,25 +2,13 @@
 
 import numpy as np
 
-from bot.actions.facts.fact import Fact, only_if, plain_columns, require, two_classes
-from bot.wording import count, loss, named, number, percent, probability
+from bot.actions.facts.fact import Fact, plain_columns, require, two_classes
+from bot.wording import count, loss, named, number, percent, probability, three_places, whole
 from engine.arrays import Array
-from engine.metrics import Metrics
 from engine.model import least_squares, sigmoid
 from engine.session import Session
 
 MOST_CELLS_FOR_A_LINE = 1_000_000  # keeps least squares instant
-
-
-def _test(session: Session) -> Metrics:
-    assert session.test_metrics
-    return session.test_metrics
-
-
-def _precision(session: Session) -> str:
-    precision = session.metrics.confusion.precision
-    require(precision is not None)
-    return percent(precision or 0)
 
 
 def _calibration(session: Session) -> str:
@@ -42,10 +30,14 @@ def _commonest_mistake(session: Session) -> str:
     )
 
 
-def _rises(session: Session) -> str:
+def _rises(session: Session) -> int:
     """Count the epochs that raised the loss, in a run short enough to be recorded whole."""
     require(len(session.run) == session.epoch + 1)
-    return str(np.count_nonzero(np.diff([point.loss for point in session.run]) > 0))
+    return int(np.count_nonzero(np.diff([point.loss for point in session.run]) > 0))
+
+
+def _has_line(session: Session) -> bool:
+    return two_classes(session) and session.data.train.design.size <= MOST_CELLS_FOR_A_LINE
 
 
 def _line(session: Session) -> Array:
@@ -56,55 +48,44 @@ def _outputs(session: Session) -> Array:
     return session.data.train.design @ _line(session)
 
 
-def _line_boundary(session: Session) -> str:
+def _line_boundary(session: Session) -> float:
     require(plain_columns(session) == 1)
     bias, slope = session.data.scaling.to_data_units(_line(session)).tolist()
     require(slope)
-    return number((0.5 - bias) / slope)
+    return float((0.5 - bias) / slope)
 
 
-FACTS: dict[str, Fact] = {
-    "loss": lambda s: loss(s.metrics.log_loss),
-    "accuracy": lambda s: percent(s.metrics.accuracy),
-    "right": lambda s: f"{s.metrics.rows - s.metrics.errors:,}",
-    "errors": lambda s: f"{s.metrics.errors:,}",
-    "baseline": lambda s: percent(s.metrics.baseline),
-    "commonest_mistake": _commonest_mistake,
-    "rises": _rises,
-    "log_likelihood": lambda s: number(-s.metrics.rows * s.metrics.log_loss),
-    **only_if(
-        lambda s: s.data.test,
-        {
-            "test_rows": lambda s: f"{_test(s).rows:,}",
-            "test_loss": lambda s: loss(_test(s).log_loss),
-            "test_accuracy": lambda s: percent(_test(s).accuracy),
-        },
+FACTS = {
+    "loss": Fact(lambda s: s.metrics.log_loss, loss),
+    "accuracy": Fact(lambda s: s.metrics.accuracy, percent),
+    "right": Fact(lambda s: s.metrics.rows - s.metrics.errors, whole),
+    "errors": Fact(lambda s: s.metrics.errors, whole),
+    "baseline": Fact(lambda s: s.metrics.baseline, percent),
+    "commonest_mistake": Fact(_commonest_mistake),
+    "rises": Fact(_rises),
+    "log_likelihood": Fact(lambda s: -s.metrics.rows * s.metrics.log_loss, number),
+    "test_rows": Fact(lambda s: s.test_metrics and s.test_metrics.rows, whole),
+    "test_loss": Fact(lambda s: s.test_metrics and s.test_metrics.log_loss, loss),
+    "test_accuracy": Fact(lambda s: s.test_metrics and s.test_metrics.accuracy, percent),
+    "tp": Fact(lambda s: s.metrics.confusion.tp, whole, two_classes),
+    "fp": Fact(lambda s: s.metrics.confusion.fp, whole, two_classes),
+    "tn": Fact(lambda s: s.metrics.confusion.tn, whole, two_classes),
+    "fn": Fact(lambda s: s.metrics.confusion.fn, whole, two_classes),
+    "flagged": Fact(lambda s: s.metrics.predictions.sum(), whole, two_classes),
+    "precision": Fact(lambda s: s.metrics.confusion.precision, percent, two_classes),
+    "recall": Fact(lambda s: s.metrics.confusion.recall, percent, two_classes),
+    "false_positive_rate": Fact(
+        lambda s: s.metrics.confusion.false_positive_rate, percent, two_classes
     ),
-    **only_if(
-        two_classes,
-        {
-            "tp": lambda s: f"{s.metrics.confusion.tp:,}",
-            "fp": lambda s: f"{s.metrics.confusion.fp:,}",
-            "tn": lambda s: f"{s.metrics.confusion.tn:,}",
-            "fn": lambda s: f"{s.metrics.confusion.fn:,}",
-            "flagged": lambda s: f"{s.metrics.predictions.sum():,}",
-            "precision": _precision,
-            "recall": lambda s: percent(s.metrics.confusion.recall),
-            "false_positive_rate": lambda s: percent(s.metrics.confusion.false_positive_rate),
-            "auc": lambda s: f"{s.metrics.auc:.3f}",
-            "average_precision": lambda s: f"{s.metrics.average_precision:.3f}",
-            "calibration": _calibration,
-        },
+    "auc": Fact(lambda s: s.metrics.auc, three_places, two_classes),
+    "average_precision": Fact(lambda s: s.metrics.average_precision, three_places, two_classes),
+    "calibration": Fact(_calibration, needs=two_classes),
+    "line_boundary": Fact(_line_boundary, number, _has_line),
+    "line_lowest": Fact(lambda s: round(_outputs(s).min(), 9), number, _has_line),
+    "line_highest": Fact(lambda s: _outputs(s).max(), number, _has_line),
+    "line_lowest_squashed": Fact(lambda s: sigmoid(_outputs(s).min()), probability, _has_line),
+    "line_right": Fact(
+        lambda s: np.sum((_outputs(s) >= 0.5) == s.metrics.labels), whole, _has_line
     ),
-    **only_if(
-        lambda s: two_classes(s) and s.data.train.design.size <= MOST_CELLS_FOR_A_LINE,
-        {
-            "line_boundary": _line_boundary,
-            "line_lowest": lambda s: number(round(_outputs(s).min(), 9)),
-            "line_highest": lambda s: number(_outputs(s).max()),
-            "line_lowest_squashed": lambda s: probability(float(sigmoid(_outputs(s).min()))),
-            "line_right": lambda s: f"{((_outputs(s) >= 0.5) == s.data.train.labels).sum():,}",
-            "lowest_p": lambda s: probability(float(sigmoid(s.metrics.scores.min()))),
-        },
-    ),
+    "lowest_p": Fact(lambda s: sigmoid(s.metrics.scores.min()), probability, _has_line),
 }

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from bot.actions.facts.fact import Fact, only_if, plain_columns, require, two_classes
+from bot.actions.facts.fact import Fact, plain_columns, require, two_classes
 from bot.wording import (
-    equals_probability,
+    equals,
     factor,
     loss,
     named,
@@ -43,12 +43,20 @@ def _row_name(session: Session) -> str:
     return f"row {session.data.train.rows[example_row(session)] + 1}"
 
 
+def _scores(session: Session) -> Array:
+    return _example(session) @ session.weights
+
+
 def _z(session: Session) -> float:
-    return float((_example(session) @ session.weights)[0])
+    return float(_scores(session)[0])
 
 
-def _p(session: Session) -> str:
-    return "p " + equals_probability(float(sigmoid(_z(session))))
+def _p_equals(p: float) -> str:
+    return f"p {equals(probability(p))}"
+
+
+def exp(log_odds: float) -> float:
+    return math.exp(log_odds) if log_odds < 709 else math.inf
 
 
 def _on_z_scores(session: Session) -> str:
@@ -78,14 +86,14 @@ def _query(session: Session) -> str:
 
 
 def _shares(session: Session) -> str:
-    shares = class_probabilities(_example(session) @ session.weights)[0]
+    shares = class_probabilities(_scores(session))[0]
     ranked = np.argsort(-shares)
     classes = session.data.classes
     return listed([f"{probability(shares[k])} for “{named(classes[k])}”" for k in ranked], most=3)
 
 
 def _likeliest_odds(session: Session) -> str:
-    shares = class_probabilities(_example(session) @ session.weights)[0]
+    shares = class_probabilities(_scores(session))[0]
     p = float(shares.max())
     require(p < 0.999)
     return (
@@ -121,51 +129,41 @@ def _step(session: Session) -> str:
     return f"{number(weight)} − {rate:g} × {factor(slope)} = {number(weight - rate * slope)}"
 
 
-def _crossing(session: Session, p: float) -> str:
+def _crossing(session: Session, p: float) -> float:
+    require(plain_columns(session) == 1)
     bias, slope = session.coefficients.tolist()
     require(slope and 0 < p < 1)
-    return number((logit(p) - bias) / slope)
+    return float((logit(p) - bias) / slope)
 
 
-FACTS: dict[str, Fact] = {
-    "example": lambda s: "the query point" if s.query else _row_name(s),
-    "verdict": lambda s: named(s.data.classes[predict(_example(s) @ s.weights, s.threshold)[0]]),
-    "shares": _shares,
-    "row_loss": _row_loss,
-    "on_z_scores": _on_z_scores,
-    "w1": lambda s: number(_first(s.weights)),
-    "standardized_w1": lambda s: number(_first(s.standardized_coefficients)),
-    "b": lambda s: number(np.ravel(s.weights)[0]),
-    "gradient_w1": lambda s: number(_first(slopes(s))),
-    "step_w1": _step,
-    "largest_weight": lambda s: number(np.abs(s.weights[1:]).max()),
-    **only_if(lambda s: plain_columns(s) == 2, {"height": _p}),
-    **only_if(lambda s: s.query, {"query": _query}),
-    **only_if(
-        lambda s: s.data.is_softmax, {"softmax_shares": _shares, "likeliest_odds": _likeliest_odds}
-    ),
-    **only_if(
-        two_classes,
-        {
-            "equation": _equation,
-            "working": _working,
-            "z": lambda s: number(_z(s)),
-            "odds": lambda s: odds(_z(s)),
-            "p": _p,
-            "p_of_b": lambda s: "p " + equals_probability(float(sigmoid(s.weights[0]))),
-            "last_weight": lambda s: number(s.weights[-1]),
-            "gradient_b": lambda s: number(slopes(s)[0]),
-            "mean_p": lambda s: probability(sigmoid(s.metrics.scores).mean()),
-            "coefficient": lambda s: number(s.coefficients[1]),
-            "penalty_w1": lambda s: number(s.standardized_coefficients[1] ** 2 / 2),
-            "odds_ratio": lambda s: odds(s.coefficients[1]),
-        },
-    ),
-    **only_if(
-        lambda s: plain_columns(s) == 1,
-        {
-            "midpoint": lambda s: _crossing(s, 0.5),
-            "boundary": lambda s: _crossing(s, s.threshold),
-        },
-    ),
+FACTS = {
+    "example": Fact(lambda s: "the query point" if s.query else _row_name(s)),
+    "verdict": Fact(lambda s: s.data.classes[predict(_scores(s), s.threshold)[0]], named),
+    "shares": Fact(_shares),
+    "row_loss": Fact(_row_loss),
+    "on_z_scores": Fact(_on_z_scores),
+    "w1": Fact(lambda s: _first(s.weights), number),
+    "standardized_w1": Fact(lambda s: _first(s.standardized_coefficients), number),
+    "b": Fact(lambda s: np.ravel(s.weights)[0], number),
+    "gradient_w1": Fact(lambda s: _first(slopes(s)), number),
+    "step_w1": Fact(_step),
+    "largest_weight": Fact(lambda s: np.abs(s.weights[1:]).max(), number),
+    "query": Fact(_query, needs=lambda s: s.query),
+    "softmax_shares": Fact(_shares, needs=lambda s: not two_classes(s)),
+    "likeliest_odds": Fact(_likeliest_odds, needs=lambda s: not two_classes(s)),
+    "equation": Fact(_equation, needs=two_classes),
+    "working": Fact(_working, needs=two_classes),
+    "z": Fact(_z, number, two_classes),
+    "odds": Fact(_z, odds, two_classes, exp),
+    "p": Fact(lambda s: sigmoid(_z(s)), _p_equals, two_classes),
+    "height": Fact(lambda s: sigmoid(_z(s)), _p_equals, lambda s: plain_columns(s) == 2),
+    "p_of_b": Fact(lambda s: sigmoid(s.weights[0]), _p_equals, two_classes),
+    "last_weight": Fact(lambda s: s.weights[-1], number, two_classes),
+    "gradient_b": Fact(lambda s: slopes(s)[0], number, two_classes),
+    "mean_p": Fact(lambda s: sigmoid(s.metrics.scores).mean(), probability, two_classes),
+    "coefficient": Fact(lambda s: s.coefficients[1], number, two_classes),
+    "penalty_w1": Fact(lambda s: s.standardized_coefficients[1] ** 2 / 2, number, two_classes),
+    "odds_ratio": Fact(lambda s: s.coefficients[1], odds, two_classes, exp),
+    "midpoint": Fact(lambda s: _crossing(s, 0.5), number),
+    "boundary": Fact(lambda s: _crossing(s, s.threshold), number),
 }

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 import msgspec
 
-from bot.actions.facts import Unsuited, fill
+from bot.actions.facts import fill
+from bot.actions.facts.fact import Unsuited
 from bot.actions.scripts import read_folder, staged
 from engine.errors import fold, pick
 from engine.session import Session
 
 
-class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class GlossaryEntry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     term: str
     definition: str
     examples: tuple[str, ...]  # the first whose numbers the model has is used
@@ -32,7 +33,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Page(msgspec.Struct, forbid_unknown_fields=True):
-    entry: list[Entry]
+    entry: list[GlossaryEntry]
 
 
 def _spelling(text: str) -> str:
@@ -48,6 +49,6 @@ _NAMES = {name: entry for entry in GLOSSARY.values() for name in entry.aliases} 
 _SPELLINGS = {_spelling(name): entry for name, entry in _NAMES.items()}
 
 
-def look_up(text: str) -> Entry:
+def look_up(text: str) -> GlossaryEntry:
     """Find a term or an alias, whatever its case, hyphens or plural."""
     return _SPELLINGS.get(_spelling(text)) or _NAMES[pick("term", text, [*GLOSSARY, *_NAMES])]

@@ -7,7 +7,7 @@ MOST_ASKED = 900  # characters in the text and the choices together
 
 
 @dataclass(frozen=True)
-class Choice:
+class QuizChoice:
     text: str
     feedback: str
 
@@ -18,7 +18,7 @@ class Question:
 
     topic: str
     text: str
-    choices: tuple[Choice, ...]
+    choices: tuple[QuizChoice, ...]
     answer: int | None  # a place in `choices`; a poll has none
     experiment: str
     explanation: str

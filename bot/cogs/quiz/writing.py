@@ -10,10 +10,10 @@ import msgspec
 
 from bot.actions import parse_command, play
 from bot.actions.action import Show
-from bot.actions.facts import Unsuited, fill
-from bot.actions.facts.fact import require
+from bot.actions.facts import fill
+from bot.actions.facts.fact import Unsuited, require, two_classes
 from bot.actions.scripts import read_folder, staged
-from bot.cogs.quiz.question import LETTERS, MOST_ASKED, Choice, Question
+from bot.cogs.quiz.question import LETTERS, MOST_ASKED, Question, QuizChoice
 from bot.cogs.quiz.topics import KINDS
 from bot.cogs.quiz.topics.trial import Trial, two_places
 from bot.wording import escape
@@ -68,7 +68,7 @@ def generate(topic: str | None, session: Session, seed: int) -> tuple[Question, 
 
 
 def _models(topic: str, session: Session) -> Iterator[Session]:
-    if not session.data.is_softmax and session.data.train.design.size <= MOST_CELLS:
+    if two_classes(session) and session.data.train.design.size <= MOST_CELLS:
         yield session
     for _ in range(DRAWS):
         yield staged(*TEXTS[topic].otherwise)
@@ -93,7 +93,7 @@ def _write(topic: str, preface: str, text: KindText, trial: Trial, random: Rando
     require(trial.answer in keys and len(keys) >= 3)
     random.shuffle(keys)
     choices = tuple(
-        Choice(
+        QuizChoice(
             filled(text.choices[key].text, number=two_places(trial.numbers.get(key, 0))),
             filled(text.right if key == trial.answer else text.choices[key].wrong),
         )
@@ -113,7 +113,7 @@ def _distinct(trial: Trial) -> list[str]:
     return kept
 
 
-def _length(text: str, choices: tuple[Choice, ...]) -> int:
+def _length(text: str, choices: tuple[QuizChoice, ...]) -> int:
     return len(text) + sum(len(choice.text) for choice in choices)
 
 
@@ -122,7 +122,9 @@ def own_question(
 ) -> Question:
     """Check a teacher's own question. With no answer it is a poll."""
     asked = escape(text)
-    offered = tuple(Choice(escape(part), "") for part in CHOICE.findall(choices) if part.strip())
+    offered = tuple(
+        QuizChoice(escape(part), "") for part in CHOICE.findall(choices) if part.strip()
+    )
     if not asked:
         raise Refusal("Write the question too, as in question: Will the loss fall?")
     if not 2 <= len(offered) <= len(LETTERS):

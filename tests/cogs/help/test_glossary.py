@@ -1,10 +1,9 @@
 import re
-from string import Formatter
 
 import pytest
 
 from bot.actions import play
-from bot.actions.facts import FACTS
+from bot.actions.facts import FACTS, names_in
 from bot.cogs.help.glossary import GLOSSARY, look_up
 from engine.errors import Refusal
 from engine.session import Session
@@ -37,9 +36,7 @@ def test_an_entry_is_worked_for_any_model(term, states, is_inert):
 
 def test_every_example_names_real_facts():
     examples = [example for entry in GLOSSARY.values() for example in entry.examples]
-    assert {field for text in examples for _, field, *_ in Formatter().parse(text) if field} <= set(
-        FACTS
-    )
+    assert {name for text in examples for name in names_in(text)} <= set(FACTS)
 
 
 @pytest.mark.parametrize("term", FIRST_LESSON)

@@ -83,7 +83,7 @@ def odds_ratio(session: Session, random: Random) -> Trial:
     design[place] += 1
     moved, column = Case("", design), session.data.names[place]
     step = float(session.data.scaling.spread[place])
-    point = tuple((c, value + step * (c == column)) for c, value in case.point)
+    point = tuple((c, value + step if c == column else value) for c, value in case.point)
     ratio = math.exp(weight)
     old, new = case.p(session), moved.p(session)
     errors = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.actions import play
 from bot.actions.dials import Probability
-from bot.actions.facts.fact import require
+from bot.actions.facts.fact import cloud, require
 from bot.actions.fitting import Predict
 from bot.wording import exact, named, number
 from engine.arrays import Array
@@ -96,14 +96,14 @@ def pick_case(session: Session, random: Random, low: float = 0.1, high: float = 
 
 
 def _rounded(session: Session, value: float) -> float:
-    return round(float(value), 1) + 0.0 if session.data.is_cloud else float(f"{value:.3g}")
+    return round(float(value), 1) + 0.0 if cloud(session) else float(f"{value:.3g}")
 
 
 def query_command(session: Session, point: Point) -> str:
     """Write the command that puts a point in the picture, if there is a point."""
     if not point:
         return ""
-    if session.data.is_cloud and session.data.columns == ["x", "y"]:
+    if cloud(session) and session.data.columns == ["x", "y"]:
         return str(Probability(point[0][1], point[1][1]))
     return str(Predict(", ".join(f"{column}={value:.12g}" for column, value in point)))
 

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from bot.actions import play
-from bot.actions.facts.fact import require
+from bot.actions.facts.fact import cloud, require
 from bot.cogs.quiz.topics.trial import Kind, Trial, matching, prepared
 from bot.wording import percent
 from engine.metrics import Metrics
@@ -20,7 +20,7 @@ TRAIN = "/train 200"
 def _xor(session: Session, terms: str, *more: str) -> tuple[Session, tuple[str, ...]]:
     """Turn a session on any point cloud into one on XOR with these terms."""
     recipe = session.data.recipe
-    require(session.data.is_cloud and not recipe.standardize and recipe.noise <= 0.45)
+    require(cloud(session) and not recipe.standardize and recipe.noise <= 0.45)
     return prepared(
         session,
         (recipe.source != "xor" or bool(recipe.holdout or recipe.exclude), "/dataset xor"),
