@@ -10,7 +10,7 @@ import aiohttp
 import discord
 
 from bot.wording import shorten
-from bot.wording.controls import MAX_OPTION_TEXT, Menu, Row
+from bot.wording.controls import MAX_OPTION_TEXT, ControlRow, Menu
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ class Attachment(NamedTuple):
         return discord.File(io.BytesIO(self.content), self.name, description=self.alt_text or None)
 
 
-def components(rows: Sequence[Row]) -> discord.ui.View:
+def components(rows: Sequence[ControlRow]) -> discord.ui.View:
     """Lay out the controls. The view is stopped, so discord.py keeps nothing in memory for it."""
     view = discord.ui.View(timeout=None)
     for index, row in enumerate(filter(None, rows)):

@@ -16,7 +16,7 @@ from bot.replies.reply import Reply
 from bot.rooms.keys import Member
 from bot.views.picture import Picture
 from bot.wording import escape, lines
-from bot.wording.controls import Row
+from bot.wording.controls import ControlRow
 from bot.workers.child import WorkerError
 from bot.workers.studio import Studio
 from engine.errors import Refusal
@@ -189,7 +189,7 @@ class Exchange:
 
         await persistently(request)
 
-    async def refuse(self, reason: str, rows: Sequence[Row] = ()) -> None:
+    async def refuse(self, reason: str, rows: Sequence[ControlRow] = ()) -> None:
         """Tell only the member, whatever was expected, and leave a clicked message as it is."""
         reply = Reply(escape(reason), rows=rows)
         if self._deferral is None:

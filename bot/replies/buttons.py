@@ -5,7 +5,7 @@ from bot.rooms.kinds import RoomKind
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.views.catalogue import VIEWS
-from bot.wording.controls import Button, Menu, Option, Row, control
+from bot.wording.controls import Button, ControlRow, Menu, Option, control
 
 
 def act(kind: RoomKind, revision: Revision, *line: object) -> str:
@@ -25,7 +25,7 @@ def outcome_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
     return [Button("Swap outcome", control("swap", kind.name, revision.number, place))]
 
 
-def model_rows(seat: Seat, kind: RoomKind, revision: Revision) -> list[Row]:
+def model_rows(seat: Seat, kind: RoomKind, revision: Revision) -> list[ControlRow]:
     undo = Button("Undo", control("undo", kind.name, revision.number))
     training = [Button(f"Train {n}", act(kind, revision, Train(n)), "primary") for n in (1, 10)]
     own = kind.buttons(seat, revision)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.exports.bundle import File
 from bot.views.picture import Picture
 from bot.wording import plain
-from bot.wording.controls import Row
+from bot.wording.controls import ControlRow
 
 MAX_TEXT = 2000
 OVERFLOW_NOTE = "\n-# This is too long for one message. All of it is in the attached reply.txt."
@@ -16,7 +16,7 @@ OVERFLOW_NOTE = "\n-# This is too long for one message. All of it is in the atta
 class Reply:
     text: str
     picture: Picture | None = None
-    rows: Sequence[Row] = ()
+    rows: Sequence[ControlRow] = ()
     files: Sequence[File] = ()
 
     def within_limit(self) -> "Reply":

@@ -45,19 +45,13 @@ def linear_picture(session: Session) -> Picture:
         f"Least squares gets {_right(line)}; the logistic model gets {_right(session)}. "
         f"The line's outputs run from {_output(outputs.min())} to {_output(outputs.max())}"
     )
-    story += (
-        ", but a probability cannot leave 0 to 1."
-        if outputs.min() < 0 or outputs.max() > 1
-        else "."
-    )
+    strays = outputs.min() < 0 or outputs.max() > 1
+    story += ", but a probability cannot leave 0 to 1." if strays else "."
     prompt = "The logistic model is untrained: run `/train 200` or `/fit`, then look again."
-    return Picture(
-        Chart(frame, tuple(marks)),
-        f"A least-squares fit and the logistic model on the same rows. {story}",
-        sentences(
-            boundaries, story, "" if session.epoch or session.fit else prompt, rows_of(data).note
-        ),
-    )
+    is_trained = session.epoch or session.fit
+    caption = sentences(boundaries, story, "" if is_trained else prompt, rows_of(data).note)
+    alt_text = f"A least-squares fit and the logistic model on the same rows. {story}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, caption)
 
 
 def _right(session: Session) -> str:
@@ -105,11 +99,9 @@ def _where(stage: Curve, places: Array) -> str:
 
 def _on_the_plane(session: Session, line: Session) -> Drawing:
     stage = Plane(session)
-    logistic, straight = (
-        stage.trace(session, theme.BOUNDARY),
-        stage.trace(line, STRAIGHT._replace(dashes=(14, 9))),
-    )
-    keys = Key("logistic", theme.BOUNDARY), Key("least squares", STRAIGHT._replace(dashes=(14, 9)))
+    dashed = STRAIGHT._replace(dashes=(14, 9))
+    logistic, straight = stage.trace(session, theme.BOUNDARY), stage.trace(line, dashed)
+    keys = Key("logistic", theme.BOUNDARY), Key("least squares", dashed)
     words = sentences(
         "The logistic boundary is not on the plot." if not logistic else "",
         "The least-squares boundary is not on the plot." if not straight else "",

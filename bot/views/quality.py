@@ -1,7 +1,5 @@
 """How good the predictions are: the confusion matrix and calibration."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from bot.plots import theme
@@ -11,7 +9,7 @@ from bot.views.picture import Picture, sentences
 from bot.views.scales import category_axis, number_axis, share_axis
 from bot.views.stage import boxes, pairs
 from bot.views.thresholds import judged_on
-from bot.wording import brief, count, exact, named, percent, probability
+from bot.wording import brief, count, exact, named, percent, plain, probability
 from engine.session import Session
 
 CELL_NAMES = ("true negatives", "false positives"), ("false negatives", "true positives")
@@ -47,25 +45,23 @@ def confusion_picture(session: Session) -> Picture:
     )
     frame = Frame(f"Confusion matrix: {rows}", x, y, tuple(keys), grid=False)
 
-    def story(name: Callable[[str], str]) -> str:
-        right = f"{metrics.rows - metrics.errors:,} of {metrics.rows:,} {rows} are right."
-        if size == 2:
-            alarms = count(matrix[0, 1], "false positive is", "false positives are")
-            misses = count(matrix[1, 0], "false negative is", "false negatives are")
-            return (
-                f"At threshold {exact(session.threshold)}, {right} {alarms} really "
-                f"“{name(classes[0])}”, and {misses} really “{name(classes[1])}”."
-            )
-        truth, guess = divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), size)
-        worst = (
-            f" The commonest mistake is to take “{name(classes[truth])}” "
-            f"for “{name(classes[guess])}”: {count(matrix[truth, guess], 'row')}."
+    story, lesson = f"{metrics.rows - metrics.errors:,} of {metrics.rows:,} {rows} are right.", ""
+    if size == 2:
+        alarms = count(matrix[0, 1], "false positive is", "false positives are")
+        misses = count(matrix[1, 0], "false negative is", "false negatives are")
+        story = (
+            f"At threshold {exact(session.threshold)}, {story} {alarms} really "
+            f"“{named(classes[0])}”, and {misses} really “{named(classes[1])}”."
         )
-        return right + worst if metrics.errors else right
-
-    lesson = "Moving the threshold trades one kind of error for the other." if size == 2 else ""
-    alt_text = f"A table of true against predicted classes. {story(brief)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story(named), lesson))
+        lesson = "Moving the threshold trades one kind of error for the other."
+    elif metrics.errors:
+        truth, guess = divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), size)
+        story += (
+            f" The commonest mistake is to take “{named(classes[truth])}” "
+            f"for “{named(classes[guess])}”: {count(matrix[truth, guess], 'row')}."
+        )
+    alt_text = f"A table of true against predicted classes. {plain(story)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story, lesson))
 
 
 def calibration_picture(session: Session) -> Picture:
@@ -90,15 +86,12 @@ def calibration_picture(session: Session) -> Picture:
     keys = Key("a group of rows", GROUP), Key("perfect", theme.GUIDE)
     frame = Frame(f"Calibration: {rows}", x, y, keys, square=True)
     gap = np.average(abs(predicted - observed), weights=sizes)
-
-    def story(name: Callable[[str], str]) -> str:
-        return (
-            f"The {rows} are sorted by p into {count(len(sizes), 'group')}. In the highest "
-            f"({count(sizes[-1], 'row')}) p averages {probability(predicted[-1])}, and "
-            f"{percent(observed[-1])} really are “{name(one)}”. "
-            f"The average gap from the diagonal is {gap:.3f}."
-        )
-
+    story = (
+        f"The {rows} are sorted by p into {count(len(sizes), 'group')}. In the highest "
+        f"({count(sizes[-1], 'row')}) p averages {probability(predicted[-1])}, and "
+        f"{percent(observed[-1])} really are “{named(one)}”. "
+        f"The average gap from the diagonal is {gap:.3f}."
+    )
     chance = "Small groups stray by chance." if sizes.min() < 30 else ""
-    alt_text = f"Observed shares against predicted probabilities. {story(brief)}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story(named), chance))
+    alt_text = f"Observed shares against predicted probabilities. {plain(story)}"
+    return Picture(Chart(frame, tuple(marks)), alt_text, sentences(story, chance))

@@ -36,12 +36,8 @@ class Rows:
 
     @property
     def note(self) -> str:
-        drawn = len(self.labels)
-        return (
-            f"A sample of {drawn:,} of the {self.total:,} rows is drawn."
-            if drawn < self.total
-            else ""
-        )
+        sample = f"A sample of {len(self.labels):,} of the {self.total:,} rows is drawn."
+        return sample if len(self.labels) < self.total else ""
 
     def dots(self, points: Array, chosen: Mask | slice = slice(None)) -> list[Mark]:
         """Draw rows at their points, the rarest class on top."""

@@ -71,12 +71,8 @@ class Surface(Plane):
         ]
 
     def remark(self) -> str:
-        turned = (
-            "The view is turned, so that the slope faces you."
-            if self.frame.bearing != BEARING
-            else ""
-        )
-        return sentences(super().remark(), turned)
+        turned = "The view is turned, so that the slope faces you."
+        return sentences(super().remark(), turned if self.frame.bearing != BEARING else "")
 
     def query(self) -> list[Mark]:
         x, y = self.query_point()[0]

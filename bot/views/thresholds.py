@@ -10,14 +10,14 @@ from bot.plots.theme import Wash
 from bot.views.picture import Picture
 from bot.views.scales import share_axis
 from bot.views.stage import pairs
-from bot.wording import brief, exact, named, percent
+from bot.wording import brief, exact, named, percent, plain
 from engine.arrays import Array
 from engine.metrics import Metrics
 from engine.session import Session
 
 MOST_DOTTED, FINEST_STEP = 45, 1 / 1500
 UNDER = Wash(theme.faded(theme.VIOLET, 0.08))
-Curve = tuple[Array, Array, tuple[float, float] | None]  # its points, its line, and where we are
+Sweep = tuple[Array, Array, tuple[float, float] | None]  # its points, its line, and where we are
 
 
 def judged_on(session: Session) -> tuple[Metrics, str]:
@@ -32,17 +32,14 @@ def roc_picture(session: Session) -> Picture:
     x = share_axis(f"false positive rate: {brief(zero)} called {brief(one)}")
     frame = Frame("ROC curve", x, share_axis(f"true positive rate: {brief(one)} found"))
     chart = _chart(session, frame, _roc, np.array([(0.0, 0), (1, 1)]))
-
-    def story(name: Callable[[str], str]) -> str:
-        return (
-            f"On the {rows}, threshold {exact(session.threshold)} finds "
-            f"{percent(metrics.confusion.recall)} of the “{name(one)}” rows and wrongly flags "
-            f"{percent(metrics.confusion.false_positive_rate)} of the “{name(zero)}” rows. "
-            f"The area under the curve (AUC) is {metrics.auc:.3f}."
-        )
-
+    story = (
+        f"On the {rows}, threshold {exact(session.threshold)} finds "
+        f"{percent(metrics.confusion.recall)} of the “{named(one)}” rows and wrongly flags "
+        f"{percent(metrics.confusion.false_positive_rate)} of the “{named(zero)}” rows. "
+        f"The area under the curve (AUC) is {metrics.auc:.3f}."
+    )
     lesson = "A new threshold slides the dot along the curve, and leaves the AUC as it is."
-    return Picture(chart, f"The ROC curve. {story(brief)}", f"{story(named)} {lesson}")
+    return Picture(chart, f"The ROC curve. {plain(story)}", f"{story} {lesson}")
 
 
 def precision_recall_picture(session: Session) -> Picture:
@@ -52,28 +49,27 @@ def precision_recall_picture(session: Session) -> Picture:
     frame = Frame("Precision and recall", x, share_axis("precision: flagged rows that are right"))
     chart = _chart(session, frame, _precision_recall, pairs(np.array([0, 1]), share))
 
-    def story(name: Callable[[str], str]) -> str:
-        start = f"On the {rows}, threshold {exact(session.threshold)} flags"
-        if confusion.precision is None:
-            return f"{start} no row as “{name(one)}”, so recall is 0 and there is no precision."
-        return (
-            f"{start} {confusion.tp + confusion.fp:,} as “{name(one)}”: "
+    story = f"On the {rows}, threshold {exact(session.threshold)} flags"
+    if confusion.precision is None:
+        story += f" no row as “{named(one)}”, so recall is 0 and there is no precision."
+    else:
+        story += (
+            f" {confusion.tp + confusion.fp:,} as “{named(one)}”: "
             f"{percent(confusion.precision)} of them rightly (precision), "
             f"which finds {percent(confusion.recall)} (recall)."
         )
-
     average = f"Average precision is {metrics.average_precision:.3f}; guessing gives {share:.3f}."
     return Picture(
-        chart, f"The precision-recall curve. {story(brief)} {average}", f"{story(named)} {average}"
+        chart, f"The precision-recall curve. {plain(story)} {average}", f"{story} {average}"
     )
 
 
-def _roc(metrics: Metrics) -> Curve:
+def _roc(metrics: Metrics) -> Sweep:
     points = _thinned(pairs(*metrics.roc()))
     return points, points, (metrics.confusion.false_positive_rate, metrics.confusion.recall)
 
 
-def _precision_recall(metrics: Metrics) -> Curve:
+def _precision_recall(metrics: Metrics) -> Sweep:
     precision, recall = metrics.precision_recall()
     points = _thinned(pairs(recall, precision))
     # Steps, since precision does not change along a straight line between two thresholds.
@@ -89,7 +85,7 @@ def _thinned(points: Array) -> Array:
 
 
 def _chart(
-    session: Session, frame: Frame, curve: Callable[[Metrics], Curve], chance: Array
+    session: Session, frame: Frame, curve: Callable[[Metrics], Sweep], chance: Array
 ) -> Chart:
     metrics, rows = judged_on(session)
     points, line, now = curve(metrics)

@@ -9,7 +9,7 @@ from engine.errors import Refusal
 MAX_OPTIONS = 25
 MAX_OPTION_TEXT = 100
 
-Style = Literal["primary", "secondary", "success", "danger"]
+ButtonStyle = Literal["primary", "secondary", "success", "danger"]
 
 
 def control(handler: str, *arguments: object) -> str:
@@ -21,7 +21,7 @@ def control(handler: str, *arguments: object) -> str:
 class Button:
     label: str
     control: str
-    style: Style = "secondary"
+    style: ButtonStyle = "secondary"
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Menu:
     most: int = 1
 
 
-Row = Sequence[Button] | Menu
+ControlRow = Sequence[Button] | Menu
 
 
 class Detour(Refusal):

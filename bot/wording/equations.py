@@ -55,12 +55,8 @@ def step_arithmetic(before: Session, after: Session) -> str:
     slopes = gradient(data.train.design, data.train.labels, before.weights).round(12)  # not 2e-18
     old, new, whose = before.weights, after.weights, ""
     if data.is_softmax:
-        old, new, slopes, whose = (
-            old[:, 0],
-            new[:, 0],
-            slopes[:, 0],
-            f" for {named(data.classes[1])}",
-        )
+        old, new, slopes = old[:, 0], new[:, 0], slopes[:, 0]
+        whose = f" for {named(data.classes[1])}"
     labels = ["b", *(f"w{index}" for index in range(1, len(old)))]
     rows = [
         f"{labels[i]}: {number(old[i], 4)} {MINUS} {rate} × {factor(slopes[i], 4)} "

@@ -9,7 +9,7 @@ from engine.errors import listed
 from engine.exact.contrast import Contrast, Effect
 from engine.exact.inference import Estimate
 
-Cut = Callable[[str], str]  # fits a name from the data to the room that there is
+Shortener = Callable[[str], str]  # fits a name from the data to the room that there is
 
 
 def _ratios(estimate: Estimate) -> list[str]:
@@ -37,16 +37,16 @@ def step_size(step: float) -> str:
     return f"{step:,.0f}" if step % 1 == 0 and step < 1e12 else exact(step)
 
 
-def cell(data: Dataset, column: str, value: float, cut: Cut = brief) -> str:
+def cell(data: Dataset, column: str, value: float, cut: Shortener = brief) -> str:
     return cut(data.table[column].label(value)) if column in data.levels else exact(value)
 
 
-def place(data: Dataset, point: Point, cut: Cut = brief) -> str:
+def place(data: Dataset, point: Point, cut: Shortener = brief) -> str:
     """Write "sex = F and age = 40"."""
     return listed([f"{cut(c)} = {cell(data, c, value, cut)}" for c, value in point], len(point))
 
 
-def compared(data: Dataset, effect: Effect, contrast: Contrast, cut: Cut = brief) -> str:
+def compared(data: Dataset, effect: Effect, contrast: Contrast, cut: Shortener = brief) -> str:
     """Write "per 100", "B vs A" or "20 → 30", and any stratum."""
     pair = contrast.pair
     start, end = (cell(data, pair.column, value, cut) for value in (pair.start, pair.end))

@@ -12,21 +12,21 @@ from bot.wording import exact, lines
 from bot.workers.threads import compute
 from engine.errors import fold
 
-Command = app_commands.Command[commands.Cog, ..., None]
+SlashCommand = app_commands.Command[commands.Cog, ..., None]
 
 
-def commands_by_topic(bot: commands.Bot) -> Iterator[tuple[str, list[Command]]]:
+def commands_by_topic(bot: commands.Bot) -> Iterator[tuple[str, list[SlashCommand]]]:
     for title, cog in bot.cogs.items():
         if group := [c for c in cog.walk_app_commands() if isinstance(c, app_commands.Command)]:
             yield title, group
 
 
-def usage(command: Command) -> str:
+def usage(command: SlashCommand) -> str:
     options = (p.name if p.required else f"[{p.name}]" for p in command.parameters)
     return " ".join([f"/{command.name}", *options])
 
 
-def option_lines(command: Command) -> Iterator[str]:
+def option_lines(command: SlashCommand) -> Iterator[str]:
     for option in command.parameters:
         allowed = ""
         if option.min_value is not None and option.max_value is not None:
@@ -37,7 +37,7 @@ def option_lines(command: Command) -> Iterator[str]:
         yield f"- `{option.name}`{allowed}: {description}"
 
 
-def _commands(interaction: Interaction) -> list[tuple[str, list[Command]]]:
+def _commands(interaction: Interaction) -> list[tuple[str, list[SlashCommand]]]:
     assert isinstance(interaction.client, commands.Bot)
     return list(commands_by_topic(interaction.client))
 

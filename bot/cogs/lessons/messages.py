@@ -10,7 +10,7 @@ from bot.rooms.kinds import CLASS, RoomKind
 from bot.rooms.revisions import Revision
 from bot.views.catalogue import VIEWS
 from bot.wording import escape, lines
-from bot.wording.controls import Button, Menu, Option, Row, Style, control
+from bot.wording.controls import Button, ButtonStyle, ControlRow, Menu, Option, control
 from engine.session import Session
 
 _MENU = Menu(
@@ -35,14 +35,16 @@ def _title(lesson: Lesson, index: int) -> str:
     return f"### {lesson.steps[index].title}\n{place}"
 
 
-def _rows(lesson: Lesson, index: int, kind: RoomKind, revision: Revision, done: bool) -> list[Row]:
+def _rows(
+    lesson: Lesson, index: int, kind: RoomKind, revision: Revision, done: bool
+) -> list[ControlRow]:
     place = (lesson.name, index)
     pending = lesson.steps[index].action is not None and not done
     buttons = [Button("Back", control("step", lesson.name, index - 1))] if index else []
     if pending:
         buttons.append(Button("Do it", control("do", *place), "primary"))
     if not lesson.ends_at(index):
-        style: Style = "secondary" if pending else "primary"
+        style: ButtonStyle = "secondary" if pending else "primary"
         buttons.append(Button("Next", control("step", lesson.name, index + 1), style))
     if kind is CLASS:
         buttons.append(Button("Try it myself", control("try", revision.number), "success"))

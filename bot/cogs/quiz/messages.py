@@ -10,7 +10,7 @@ from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
 from bot.views.model import model_picture
 from bot.wording import count, escape, lines
-from bot.wording.controls import Button, Row, control
+from bot.wording.controls import Button, ControlRow, control
 from bot.wording.equations import equation
 from engine.session import Session
 
@@ -79,7 +79,7 @@ def practice_question(poll: Poll) -> Reply:
     return Reply(text, model_picture(poll.session), [_letters(poll, "answer")])
 
 
-def _answered(poll: Poll, after: Session, lead: str, rows: list[Row]) -> Reply:
+def _answered(poll: Poll, after: Session, lead: str, rows: list[ControlRow]) -> Reply:
     question = poll.question
     text = lines(lead, _answer(question), question.explanation)
     if not question.experiment:

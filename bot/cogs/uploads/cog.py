@@ -33,7 +33,7 @@ from bot.tables.choosing import Choice
 from bot.tables.limits import check_file_size
 from bot.tables.questions import Hints, Words
 from bot.wording import count
-from bot.wording.controls import MAX_OPTIONS, Button, Row
+from bot.wording.controls import MAX_OPTIONS, Button, ControlRow
 from bot.workers.deadline import deadline
 from bot.workers.processes import ProcessPool
 from bot.workers.threads import compute, end_turn
@@ -176,7 +176,12 @@ class Uploads(Topic, name="Your own data"):
         return await self._confirmation(seat, change, choice, ticks, offers)
 
     async def _confirmation(
-        self, seat: Seat, change: Change, choice: Choice, ticks: list[Row], offers: list[Button]
+        self,
+        seat: Seat,
+        change: Change,
+        choice: Choice,
+        ticks: list[ControlRow],
+        offers: list[Button],
     ) -> Reply:
         shared_in = await self.shelf.shared_in(seat.member, choice.data.recipe.source)
         reply = await compute(lambda: share_messages.confirmation(seat, choice, shared_in))

@@ -9,7 +9,7 @@ from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice
 from bot.wording import count, escape, lines, named
-from bot.wording.controls import MAX_OPTIONS, Button, Menu, Option, Row, control
+from bot.wording.controls import MAX_OPTIONS, Button, ControlRow, Menu, Option, control
 from engine.dataset import Dataset
 from engine.errors import listed
 
@@ -43,12 +43,12 @@ def share_button(own: Revision) -> Button:
     return Button("Share with the class", share, "danger")
 
 
-def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[Row]:
+def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[ControlRow]:
     """`offered` are the columns of revision `first`, so an unticked one can be ticked again."""
     data = own.session.data
     starts = range(0, len(offered), MAX_OPTIONS)[:MOST_MENUS]
     fewest = 1 if len(starts) == 1 else 0
-    menus: list[Row] = []
+    menus: list[ControlRow] = []
     for start in starts if len(offered) > 1 else ():
         options = [
             Option(column_label(data.table, name), str(place), ticked=name in data.columns)

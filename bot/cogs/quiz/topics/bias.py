@@ -67,15 +67,8 @@ def one_point(session: Session, random: Random) -> Trial:
         "old_p": probability(p),
         "new_p": probability(case.p(after)),
     }
-    return Trial(
-        session,
-        experiment,
-        after,
-        matching(case.p(after), numbers),
-        values,
-        numbers,
-        point=case.point,
-    )
+    answer = matching(case.p(after), numbers)
+    return Trial(session, experiment, after, answer, values, numbers, point=case.point)
 
 
 KINDS: tuple[Kind, ...] = (how_many, slide, s_curve, ranking, one_point)

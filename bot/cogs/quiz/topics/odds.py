@@ -63,15 +63,8 @@ def multiplied(session: Session, random: Random) -> Trial:
     numbers = {"p": ratio / (1 + ratio), "times": times * p, "odds": ratio, "same": p}
     values = _about(case, session) | {"times": str(times), "new_odds": odds(case.z(after))}
     values["new_p"] = probability(case.p(after))
-    return Trial(
-        session,
-        experiment,
-        after,
-        matching(case.p(after), numbers),
-        values,
-        numbers,
-        point=case.point,
-    )
+    answer = matching(case.p(after), numbers)
+    return Trial(session, experiment, after, answer, values, numbers, point=case.point)
 
 
 def odds_ratio(session: Session, random: Random) -> Trial:
