@@ -1,6 +1,6 @@
 """Data as it arrives: named columns of numbers or categories."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -79,5 +79,5 @@ class Table:
         return short_names(tuple(self._by_name)).get(name, name)
 
     def only(self, names: list[str]) -> "Table":
-        """Return just these columns. The notes stay behind, as they may quote other cells."""
-        return Table(tuple(self[name] for name in names))
+        """Return just these columns. Notes and choices stay behind: they may quote other cells."""
+        return Table(tuple(replace(self[name], choices=()) for name in names))

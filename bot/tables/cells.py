@@ -63,9 +63,11 @@ def quoted(text: str) -> str:
 
 def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
     """Quickly read a column with nothing to decide: its values, and any mark that it shows."""
+    if not _is_bare(SEAM.join(texts_in(cells[:20]))):
+        return None
     texts = texts_in(cells)
     joined = SEAM.join(texts)
-    if not joined.isascii() or joined.encode().translate(None, _BARE):
+    if not _is_bare(joined):
         return None
     marks = {mark for sign, mark in _MARKS.items() if sign in joined}
     if marks and marks != {style.mark for style in styles_of(texts[:200]) if style and style.mark}:
@@ -81,6 +83,10 @@ def plain_numbers(cells: list[Cell]) -> tuple[Array, set[DecimalMark]] | None:
     except ValueError:
         return None
     return None if np.isinf(values).any() else (values, marks)
+
+
+def _is_bare(text: str) -> bool:
+    return not text.encode().translate(None, _BARE)
 
 
 def loose_values(cells: Sequence[Cell]) -> Array:

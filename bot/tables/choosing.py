@@ -220,4 +220,4 @@ def _holds_codes(column: Column) -> bool:
     codes = column.distinct
     if column.unit or not 3 <= len(codes) <= min(MOST_CODES, column.filled / FEWEST_ROWS_PER_CODE):
         return False
-    return bool(codes[0] in (0, 1) and codes[-1] <= 9 and not np.any(codes % 1))
+    return bool(codes[0] in (0, 1) and np.all(np.diff(codes) == 1))

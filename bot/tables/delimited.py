@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from typing import cast
 from bs4.dammit import UnicodeDammit
 
 from bot.tables.cells import Cell, Grid, tidy
-from bot.tables.limits import MAX_MARGIN_ROWS, MAX_ROWS, check_rows
+from bot.tables.limits import MAX_MARGIN_ROWS, check_rows
 from engine.errors import Refusal
 from engine.numerals import SEAM, DecimalMark, is_numeral, out_of
 
@@ -21,6 +22,7 @@ SEPARATORS = ("\t", ";", "|", ",", ALIGNED, " ")  # on a tie, the one less usual
 NOT_UNICODE = "If any names look garbled, save the file as “CSV UTF-8” and upload it again."
 QUOTES = "\"'"  # on a tie, single quotes are left for `tidy` to take off
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;|\s])'[^'\n]*[,;|\s][^'\n]*'(?:[,;|\s]|$)")
+BATCH_ROWS = 10_000
 SAMPLE_ROWS = 100
 SAMPLE_CHARACTERS = 200_000
 
@@ -32,22 +34,32 @@ def read_delimited(content: bytes) -> Grid:
     separator, quote = max(dialects, key=lambda dialect: _merit(sample, *dialect))
     rows: list[list[str]] = []
     numbers: list[int] = []
-    number, most = 0, MAX_ROWS + 2 * MAX_MARGIN_ROWS
+    lines, done = _split(text, separator, quote), 0
+    batch: list[list[str]] = []
     try:
-        for number, row in enumerate(_split(text, separator, quote), start=1):
-            if row and (row[0].strip() or "".join(row).strip()):
-                rows.append(row)
-                numbers.append(number)
-                if len(rows) > most:
-                    check_rows(len(rows))
+        while True:
+            batch.extend(itertools.islice(lines, BATCH_ROWS))
+            if not batch:
+                break
+            filled = _which_are_filled(batch)
+            rows += itertools.compress(batch, filled)
+            numbers += itertools.compress(itertools.count(done + 1), filled)
+            done, batch = done + len(batch), []
+            check_rows(len(rows) - 2 * MAX_MARGIN_ROWS)
     except csv.Error:
         raise Refusal(
-            f"Line {number + 1:,} of the file has a quotation mark ({quote}) that is not closed "
-            "where its cell ends, or a cell that is far too long. Correct that line and "
-            "upload the file again."
+            f"Line {done + len(batch) + 1:,} of the file has a quotation mark ({quote}) that is "
+            "not closed where its cell ends, or a cell that is far too long. Correct that line "
+            "and upload the file again."
         ) from None
     decimal: DecimalMark | None = "point" if separator == "," else None
     return Grid(cast(list[list[Cell]], rows), numbers, decimal, notes, separator)
+
+
+def _which_are_filled(rows: list[list[str]]) -> list[bool]:
+    if all(rows) and all(map(str.strip, map(operator.itemgetter(0), rows))):
+        return [True] * len(rows)
+    return [bool("".join(row).strip()) for row in rows]
 
 
 def decode(content: bytes) -> tuple[str, tuple[str, ...]]:

@@ -135,8 +135,16 @@ def _labelled_rows(columns: list[list[Cell]]) -> dict[tuple[int, str], list[int]
 
 
 def _stems_in(cells: list[Cell]) -> list[str]:
-    letters = "".join(texts_in(cells)).encode().translate(None, b"0123456789.,- ").lower()
-    return [stem for stem in _STEMS if stem.encode() in letters]
+    texts = texts_in(cells)
+    are_labels = len(start := set(texts[:200])) < 100 and any(text[:1].isalpha() for text in start)
+    letters = (
+        "".join(set(texts) if are_labels else texts)
+        .encode()
+        .translate(None, b"0123456789.,- ")
+        .lower()
+    )
+    # Looking for single letters is quick, and rules most words out of a column of IDs.
+    return [s for s in _STEMS if all(c in letters for c in s.encode()) and s.encode() in letters]
 
 
 def _telling_word(label: str) -> str:

@@ -53,7 +53,8 @@ class Tally:
         self.is_number = ~is_other | np.isfinite(self.stored)
         self.is_word = is_other
         gaps = self._gaps()
-        self.is_word[self.is_word] = [text.casefold() not in gaps for text in self.at(is_other)]
+        others = map(str.casefold, self.at(is_other))
+        self.is_word[self.is_word] = ~np.fromiter(map(gaps.__contains__, others), bool)
         self.numbers = int(self.counts[self.is_number].sum())
         self.words = int(self.counts[self.is_word].sum())
         self.is_mostly_numbers = self.numbers > self.words

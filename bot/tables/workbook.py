@@ -8,15 +8,16 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from bot.tables.cells import Cell, Grid, quoted
 from bot.tables.questions import MAX_ANSWERS, Hints, Unclear, ask
-from bot.tables.workbook_size import check_workbook_size
+from bot.tables.workbook_size import measured_sheets
 from engine.errors import Refusal, listed, pick
 from engine.numerals import SEAM
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Grid:
     try:
-        check_workbook_size(content)
-        return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), sheet)
+        # Looking for merged cells means parsing a sheet twice.
+        has_merges = any(b"mergeCell" in xml for xml in measured_sheets(content))
+        return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), sheet, has_merges)
     except (Refusal, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # calamine is Rust, whose panics are not Exceptions
@@ -26,7 +27,7 @@ def read_workbook(content: bytes, sheet: str | None) -> Grid:
         ) from error
 
 
-def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
+def _read(book: CalamineWorkbook, wanted: str | None, has_merges: bool) -> Grid:
     if wanted is not None:
         names = [pick("sheet", wanted, book.sheet_names)]
     else:
@@ -35,13 +36,13 @@ def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=True) for name in names}
+    sheets = {name: book.get_sheet_by_name(name, load_merged_cells=has_merges) for name in names}
     sizes = {n: s.height * s.width for n, s in sheets.items() if s.height > 2 and s.width > 1}
     name = _main_sheet(sizes) if sizes else max(sheets, key=lambda name: sheets[name].height)
     first_row = (sheets[name].start or (0, 0))[0] + 1
     rows: list[list[Cell]] = []
     numbers = []
-    for number, row in enumerate(_unmerged(sheets.pop(name)), start=first_row):
+    for number, row in enumerate(_cells(sheets.pop(name), has_merges), start=first_row):
         cells = [
             c if type(c) is float or (type(c) is str and SEAM not in c) else _as_text(c)
             for c in row
@@ -55,9 +56,11 @@ def _read(book: CalamineWorkbook, wanted: str | None) -> Grid:
     return Grid(rows, numbers, notes=(note,) if len(book.sheet_names) > 1 else ())
 
 
-def _unmerged(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
+def _cells(sheet: CalamineSheet, has_merges: bool) -> Sequence[Sequence[object]]:
     """A merged cell holds for every row and column that it covers, unless it is a title."""
     rows = sheet.to_python()
+    if not has_merges:
+        return rows
     top, left = sheet.start or (0, 0)
     room = sheet.height * sheet.width  # merges cannot overlap, so together they cover no more
     for (first_row, first_column), (last_row, last_column) in sheet.merged_cell_ranges or ():

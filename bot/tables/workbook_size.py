@@ -14,7 +14,8 @@ _ROW = rb"""r=["'][A-Za-z]++([0-9]{%d,}+)""" + _HAS_CONTENT
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]*+><(?:\w+:)?v>([0-9]{1,9})<""")
 
 
-def check_workbook_size(content: bytes) -> None:
+def measured_sheets(content: bytes) -> list[bytes]:
+    """Return each sheet's XML, or refuse a workbook that is over a limit."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = archive.infolist()
         if "xl/workbook.xml" not in archive.namelist() or len(parts) > MAX_PARTS:
@@ -32,6 +33,7 @@ def check_workbook_size(content: bytes) -> None:
     for name, xml in unpacked.items():
         if name.lower().endswith("sharedstrings.xml"):
             _check_shared_text(xml, sheets)
+    return sheets
 
 
 def _check_extent(xml: bytes, room: int) -> int:

@@ -78,14 +78,15 @@ def bend_picture(results: Results, effect: Effect) -> Picture:
 
     label = f"probability of {brief(data.classes[1])}"
     y = number_axis(label, 0.0, max(float(np.max(np.concatenate(heights))), 1e-9), 0.04)
-    frame = Frame(f"The fitted curve of {brief(column)}", scale.axis, y, tuple(keys))
+    short = data.table.short_name(column)
+    frame = Frame(f"The fitted curve of {short}", scale.axis, y, tuple(keys))
     held = [(name, at) for name, at in typical.items() if name not in (column, *effect.partners)]
     holding = f"The curve is drawn at {place(data, tuple(held))}." if held else ""
     if len(held) > MOST_HELD_NAMED:
         holding = "The other columns are held at their medians or reference levels."
     turning = [exact(turn) for shape in effect.shapes.values() for turn in shape.turns]
     alt_text = sentences(
-        f"The fitted {label} against {brief(column)}.",
+        f"The fitted {label} against {short}.",
         f"It turns at {', '.join(turning)}." if turning else "It bends, but never turns.",
         holding,
     )

@@ -111,7 +111,7 @@ def _ratios(results: Results) -> list[ForestRow]:
         for contrast in effect.contrasts:
             change = contrast.change
             compared = ratios.compared(data, effect, contrast, lambda text: brief(text, LEVEL_ROOM))
-            name = brief(effect.column, NAME_ROOM)
+            name = brief(data.table.short_name(effect.column), NAME_ROOM)
             if effect.form in ("category", "zero-or-one"):
                 name += f" = {compared}"
             elif compared != "per 1":

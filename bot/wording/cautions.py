@@ -24,12 +24,13 @@ def _line(data: Dataset, fit: Fit, caution: Caution) -> str:
         case "influence":
             return _influence(data, caution)
         case "collinearity":
-            return _collinearity(caution)
+            return _collinearity(data, caution)
         case "few-events":
             return _few_events(data, fit)
         case "repeated-ids":
             return (
-                f"{brief(caution.columns[0])} repeats: {len(data.train.rows):,} rows share "
+                f"{data.table.short_name(caution.columns[0])} repeats: "
+                f"{len(data.train.rows):,} rows share "
                 f"{count(int(caution.figure), 'ID')}. They are not independent, so intervals and "
                 "p-values mislead. Upload one row per ID, or use a mixed model elsewhere."
             )
@@ -51,8 +52,8 @@ def _influence(data: Dataset, caution: Caution) -> str:
     )
 
 
-def _collinearity(caution: Caution) -> str:
-    names, size = [brief(name) for name in caution.columns], number(caution.figure)
+def _collinearity(data: Dataset, caution: Caution) -> str:
+    names, size = [data.table.short_name(name) for name in caution.columns], number(caution.figure)
     if len(names) == 1:
         return (
             f"{names[0]} can be nearly worked out from other columns (VIF {size}), so its odds "
@@ -82,7 +83,7 @@ def _few_events(data: Dataset, fit: Fit) -> str:
 def _curvature(data: Dataset, caution: Caution) -> str:
     (column,) = caution.columns
     terms = ", ".join([*map(term_name, data.recipe.terms), f"{column}^2"])
-    cure = f"Try /features {terms}"
+    name, cure = data.table.short_name(column), f"Try /features {terms}"
     if len(terms) > LONGEST_RETYPED:
-        cure = f"Add {brief(column)}^2 to the terms with /features."
-    return f"The link with {brief(column)} is curved, so one odds ratio misdescribes it. {cure}"
+        cure = f"Add {name}^2 to the terms with /features."
+    return f"The link with {name} is curved, so one odds ratio misdescribes it. {cure}"

@@ -40,8 +40,9 @@ def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:
         notes.append(f"Dropped {listed(names, most + 1)}: {each}.")
     influential = {row for caution in fit.cautions or () for row in caution.rows}
     return notes + [
-        f"Row {far.row} is a far outlier: {brief(far.column)} is {exact(far.value)}, and the "
-        f"median is {exact(far.median)}. Check it: on its wrong side, one far row can sway a fit. "
+        f"Row {far.row} is a far outlier: {data.table.short_name(far.column)} is "
+        f"{exact(far.value)}, and the median is {exact(far.median)}. "
+        "Check it: on its wrong side, one far row can sway a fit. "
         f"To leave it out: {exclusion_command(data.recipe, [far.row])}"
         for far in far_outliers(data)
         if far.row not in influential
@@ -123,7 +124,7 @@ def _cut(data: Dataset, cause: Cut) -> str:
     edge, other_edge = (exact(round(v, decimals)) for v in (cause.edge, cause.other_edge))
     rows = int(np.count_nonzero(data.train.labels == cause.outcome))
     return (
-        f"{brief(cause.column)} is {edge} or {own} in {rows:,} of {rows:,} "
+        f"{data.table.short_name(cause.column)} is {edge} or {own} in {rows:,} of {rows:,} "
         f"“{brief(data.classes[cause.outcome])}” rows, and {other_edge} or {other} in the other "
         f"{len(data.train.rows) - rows:,}"
     )
@@ -150,7 +151,9 @@ def _softmax_cure(data: Dataset, fit: Fit) -> str:
         return (
             f"For intervals, model one class against the rest: /target positive:{data.outcomes[-1]}"
         )
-    columns = listed(list(dict.fromkeys(brief(level.column) for level in levels)), 3)
+    columns = listed(
+        list(dict.fromkeys(data.table.short_name(level.column) for level in levels)), 3
+    )
     if sum(level.rows for level in levels) > MOST_RARE_ROWS:
         return (
             f"To get them, merge levels of {columns} in your file, or leave it out with /features."

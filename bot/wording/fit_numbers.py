@@ -104,8 +104,9 @@ def statistics(data: Dataset, fit: Fit) -> list[str]:
     ]
     rows, columns = rows_lost_to_gaps(data)
     if aic and rows:
+        names = [data.table.short_name(name) for name in columns]
         lines.append(
-            f"Gaps in {listed([brief(name) for name in columns], 3)} cost {count(rows, 'row')}, "
+            f"Gaps in {listed(names, 3)} cost {count(rows, 'row')}, "
             "so this AIC cannot be compared with that of a model which keeps them."
         )
     if summary.likelihood_ratio is not None and summary.p_value is not None:

@@ -12,6 +12,7 @@ from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Contrast, Effect, Results
 from engine.exact.inference import Estimate
 from engine.exact.result import Fit, TermTest
+from engine.long_names import LONGEST_NAME
 from engine.terms import Term, term_name
 
 LEVEL = 0.05
@@ -197,4 +198,4 @@ def _all(items: list[str]) -> str:
 
 def _whole(name: str) -> str:
     """A sentence for a report must not abbreviate, unless a name is absurdly long."""
-    return brief(name, 100)
+    return name if len(name) <= LONGEST_NAME else f"“{brief(name, 200)}”"

@@ -163,7 +163,7 @@ BAD = {
     "Line 10 of the file has 1 cell": CLEAN + "1\n",
     "Line 2 of the file has 3 cells": CLEAN.replace(".", ","),
     "numbers the cases": "tutor,passed\n" + "x,\n,x\nx,x\n,\n" * 3,
-    "quotation mark": CLEAN + '1,"0\n' + BODY,
+    "Line 10 of the file has a quotation mark": CLEAN + '1,"0\n' + BODY,
     "names of the columns": "absent,0\n" + BODY,
     "Which one": workbook(a=ROWS, b=ROWS),
     "10 MiB": b"1" * (MAX_FILE_BYTES + 1),
@@ -205,6 +205,8 @@ def test_shared_columns_carry_nothing_of_the_others():
     table = read("Secret title\nsecret,x,y\n" + "secret a,1,0\nsecret b,2,1\n" * 3)
     assert b"secret" in pack(table)
     assert b"secret" not in pack(table.only(["x", "y"])).lower()
+    namesakes = read("x,x,y\n" + "1,secret a,0\n2,secret b,1\n" * 3)
+    assert b"secret" not in pack(namesakes.only(["x", "y"]))
 
 
 def damaged(content, rng):

@@ -66,7 +66,7 @@ class Reader:
             if error.__cause__ is None:  # a bug, which the log should show
                 raise
             raise Refusal(
-                "Reading that file took too much time or memory. "
+                "That file is damaged, or reading it took too much time or memory. "
                 "Save the table alone as CSV, and upload that."
             ) from None
         return await interpret(packed, options)
