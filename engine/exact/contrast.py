@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.dataset import Point
+from engine.exact.basis import raw_design
 from engine.exact.comparisons import Pair, Shape, find_shape, rows_along, strata, stretches, typical
 from engine.exact.inference import Estimate, estimates, kept_features, weights_root, with_inference
 from engine.exact.result import Fit
@@ -146,8 +147,7 @@ class Results:
         weights = [
             self._by_name[outcome, name] for name in moved if (outcome, name) in self._by_name
         ]
-        lost_products = (f.name for f in data.features if len(f.parts) > 1 and f.name in self._lost)
-        if not weights or any(name in moved for name in lost_products) or self._is_unseen(pair):
+        if not weights or self._needs_lost_product(difference) or self._is_unseen(pair):
             return None
         if self.fit.standard_errors and any(weight.standard_error is None for weight in weights):
             return None  # it is infinite, and only a faint penalty has given it a size
@@ -161,6 +161,29 @@ class Results:
         change = Estimate(outcome, pair.key, log_ratio, 1.0, error, is_odds_ratio=True)
         profile = dict(self.fit.contrast_profiles).get(pair.key)
         return Contrast(pair, with_inference(change, self.fit, profile), difference)
+
+    def _needs_lost_product(self, difference: Array) -> bool:
+        """Whether a dropped product moves in a way that the kept features do not stand for.
+
+        With a:b alone, one cell is dropped as the baseline, yet comparing it with another is sound.
+        """
+        data = self.session.data
+        change = difference / data.z_scores.spread
+        return any(
+            not np.isclose(change[place], change @ self._stand_ins[:, place], atol=0)
+            for place, feature in enumerate(data.features, start=1)
+            if len(feature.parts) > 1 and feature.name in self._lost and change[place]
+        )
+
+    @cached_property
+    def _stand_ins(self) -> Array:
+        """For each column of X, on z-scores, the mix of kept columns that adds up to it."""
+        data = self.session.data
+        design = data.z_scores.apply(raw_design(data))
+        kept = np.array([name not in self._lost for name in data.names])
+        products, mixes = design.T @ design, np.zeros((len(kept), len(kept)))
+        mixes[kept] = np.linalg.lstsq(products[kept][:, kept], products[kept])[0]
+        return mixes
 
     def _is_unseen(self, pair: Pair) -> bool:
         """Whether the fit lost a weight because no row has one of the pair's sets of levels."""

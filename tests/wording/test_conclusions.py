@@ -126,6 +126,28 @@ def test_a_number_interacts_at_its_quartiles():
     assert "the interaction x0·x1" in text
 
 
+@pytest.mark.parametrize("standardize", [True, False])
+@pytest.mark.parametrize("events", [7, 0], ids=["ordinary", "separated"])
+def test_an_interaction_alone_compares_its_baseline_cell_too(events, standardize):
+    cells = {("F", "no"): (20, 50), ("F", "yes"): (21, 45), ("M", "no"): (events, 30)}
+    cells["M", "yes"] = 40, 52
+    alone, full = (
+        sentence(counted("sex drug", cells, terms=terms, standardize=standardize))
+        for terms in ("sex:drug", "sex*drug")
+    )
+    assert "no finite" not in alone and len(said(alone)) == 2
+    assert said(alone) == pytest.approx(said(full), rel=1e-2)
+    if events:
+        assert said(alone)[1, 0] == pytest.approx((40 / 12) / (21 / 24), rel=2e-3)
+
+
+def test_a_product_that_copies_another_column_has_no_odds_ratio():
+    cells = {("F", "no", 0): (20, 50), ("F", "yes", 0): (21, 45), ("M", "no", 0): (7, 30)}
+    cells |= {("M", "yes", 1): (40, 52), ("F", "old", 0): (9, 30), ("M", "old", 0): (15, 30)}
+    text = sentence(counted("sex drug z", cells, terms="z, sex*drug"), "/fit about:sex")
+    assert "no finite odds ratio for sex = M at drug = yes" in text
+
+
 def test_an_empty_cell_has_no_odds_ratio():
     cells = {(a, b): (8 + 3 * i, 30) for i, (a, b) in enumerate(["pu", "qu", "ru", "qv", "rv"])}
     text = sentence(counted("a b", cells, terms="a*b"))
