@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import importlib
 import signal
-from typing import Any
 
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import play
-from bot.chat.exchange import Exchange
+from bot.chat.delivery import arguments_of
+from bot.chat.exchange import Exchange, Outlets
 from bot.chat.gate import Gate, report
 from bot.chat.registration import register
 from bot.chat.topic import Handler, Services, Topic, exchange_of
@@ -35,6 +35,7 @@ from engine.session import Session
 
 # A first lesson's pictures: the plane, and the surface with its slope facing each way.
 OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3 1"]
+TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 # Messages from version 0.1 have these in place of `act`.
 RELEASED_CONTROLS = {"train": "/train {}", "fit": "/fit", "view": "/show {}"}
 BOT_MB, WORKER_MB, READER_MB = 150, 80, 270  # at rest, at rest, and at its peak
@@ -94,6 +95,7 @@ class LogitBot(commands.Bot):
         self.settings = settings
         self.gate = Gate()
         self._studio = Studio(settings.workers)
+        self._outlets = Outlets(self._studio)
         self._controls: dict[str, Handler] = {}
         self._resources = contextlib.AsyncExitStack()
 
@@ -111,7 +113,9 @@ class LogitBot(commands.Bot):
     async def setup_hook(self) -> None:
         for module in COGS:
             importlib.import_module(f"bot.cogs.{module}")
-        services = Services(self, self.store, Models(self.store), self.gate, topics=[])
+        services = Services(
+            self, self.store, Models(self.store), self.gate, self._outlets.boards, topics=[]
+        )
         order = [f"bot.cogs.{module}" for module in COGS]
         for topic in sorted(Topic.__subclasses__(), key=lambda cog: order.index(cog.__module__)):
             services.topics.append(cog := topic(services))
@@ -124,27 +128,26 @@ class LogitBot(commands.Bot):
         await self._resources.aclose()
 
     async def admit(self, interaction: discord.Interaction) -> bool:
-        exchange = interaction.extras["exchange"] = Exchange(interaction, self._studio)
+        exchange = interaction.extras["exchange"] = Exchange(interaction, self._outlets)
         is_typing = interaction.type is discord.InteractionType.autocomplete
         start_clock()
         serve(Customer(interaction.user.id, None if is_typing else exchange.tell_place))
         try:
             if not is_typing:
-                self.gate.admit(interaction.user.id)
+                self.gate.admit(interaction.user.id, is_tap=interaction.type in TAPS)
         except Refusal as refusal:
             await report(exchange, refusal)
             return False
         return True
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        """Hand a click to its control's handler. Slash commands go through the tree."""
-        if interaction.type is not discord.InteractionType.component or not interaction.data:
+        """Hand a click or a form to its control's handler. Slash commands go through the tree."""
+        if interaction.type not in TAPS or not interaction.data:
             return
         if not await self.admit(interaction):
             return
         exchange = exchange_of(interaction)
-        data: dict[str, Any] = dict(interaction.data)
-        name, *arguments = str(data["custom_id"]).split(":") + list(data.get("values", []))
+        name, *arguments = arguments_of(interaction.data)
         if name in RELEASED_CONTROLS:
             name, arguments[2:] = "act", [RELEASED_CONTROLS[name].format(*arguments[2:])]
         try:

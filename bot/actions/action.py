@@ -50,6 +50,7 @@ class Command(msgspec.Struct, frozen=True):
     command: ClassVar[str]
     changes: ClassVar[bool] = False  # whether its result is stored
     reports_fit: ClassVar[bool] = False
+    is_dial: ClassVar[bool] = False  # it only sets a number
 
     def __init_subclass__(cls) -> None:
         if "command" in vars(cls):
@@ -63,6 +64,10 @@ class Command(msgspec.Struct, frozen=True):
         if self.reports_fit and after.fit:
             return VIEWS["coefficients"].picture(after)
         return model_picture(after, before)
+
+    def is_instant(self, session: Session) -> bool:
+        """Whether it is so little work that the trip to a thread would cost as much."""
+        return self.is_dial and session.data.is_cloud
 
     def __str__(self) -> str:
         """Write the command as it is typed."""
@@ -98,7 +103,6 @@ class Action(Command, frozen=True):
     by_hand: ClassVar[bool] = True  # False if the computer finds the weights, or the data change
     staff_only: ClassVar[str] = ""  # what it does to a class's model, if only staff may do that
     restarts: ClassVar[bool] = False  # it leads to the room's own starting model
-    is_dial: ClassVar[bool] = False  # it only sets a number
     is_slow: ClassVar[bool] = (
         False  # it leaves the class's model free meanwhile, and tells progress
     )
@@ -108,10 +112,6 @@ class Action(Command, frozen=True):
 
     def cost(self, size: Size) -> Cost:
         return size.to_look()
-
-    def is_instant(self, session: Session) -> bool:
-        """Whether it is so little work that the trip to a thread would cost as much."""
-        return self.is_dial and session.data.is_cloud
 
     async def applied(self, session: Session) -> Session:
         if self.is_instant(session):

@@ -3,34 +3,37 @@
 import asyncio
 import io
 import logging
-from collections.abc import Awaitable, Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
 import discord
+from discord import ui
 
+from bot.replies.reply import Reply
 from bot.wording import shorten
-from bot.wording.controls import MAX_OPTION_TEXT, ControlRow, Menu
+from bot.wording.controls import MAX_OPTION_TEXT, Button, Field, Form, Menu
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
+STAYS = 900  # the id of the text of a message that no tap replaces
 RETRY_DELAYS_S = (0.2, 1, 3, 9)
 ALREADY_ACKNOWLEDGED = 40060
 
 
-async def persistently(request: Callable[[], Awaitable[object]]) -> None:
-    """Repeat a request through the passing faults that discord.py gives up on.
-
-    `request` must build its files anew each time, since a used discord.File uploads nothing.
-    """
+async def persistently(request: Callable[[], Awaitable[T]]) -> T | None:
+    """Repeat a request through the passing faults that discord.py gives up on."""
     for delay in (*RETRY_DELAYS_S, None):
         try:
-            await request()
-            return
+            return await request()
         except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
             if isinstance(error, discord.HTTPException):
                 if error.code == ALREADY_ACKNOWLEDGED:  # an earlier try did arrive
-                    return
+                    return None
                 if error.status != 429 and error.status < 500:
                     raise
             if delay is None:
@@ -38,6 +41,7 @@ async def persistently(request: Callable[[], Awaitable[object]]) -> None:
             # The error's own text may hold the address, and so the interaction's token.
             log.warning("A request failed with %s; trying again", type(error).__name__)
             await asyncio.sleep(delay)
+    return None
 
 
 class Attachment(NamedTuple):
@@ -49,37 +53,116 @@ class Attachment(NamedTuple):
         return discord.File(io.BytesIO(self.content), self.name, description=self.alt_text or None)
 
 
-def components(rows: Sequence[ControlRow]) -> discord.ui.View:
-    """Lay out the controls. The view is stopped, so discord.py keeps nothing in memory for it."""
-    view = discord.ui.View(timeout=None)
-    for index, row in enumerate(filter(None, rows)):
-        if isinstance(row, Menu):
-            options = [
-                discord.SelectOption(
-                    label=option.label,
-                    value=option.value,
-                    description=shorten(option.about, MAX_OPTION_TEXT) or None,
-                    default=option.ticked,
-                )
-                for option in row.options
-            ]
+@dataclass(frozen=True)
+class Parcel:
+    """A reply that is ready to go, as one Components V2 message."""
+
+    reply: Reply
+    picture: Attachment | discord.MediaGalleryItem | None = None  # a new one, or the one shown
+
+    @cached_property
+    def attachments(self) -> list[Attachment]:
+        picture = [self.picture] if isinstance(self.picture, Attachment) else []
+        return [*picture, *(Attachment(*file) for file in self.reply.files)]
+
+    @property
+    def size(self) -> int:
+        return sum(len(attachment.content) for attachment in self.attachments)
+
+    def files(self) -> list[discord.File]:
+        """Open the files anew, since a used discord.File uploads nothing."""
+        return [attachment.open() for attachment in self.attachments]
+
+    def replacing_files(self) -> Any:
+        is_shown = isinstance(self.picture, discord.MediaGalleryItem)
+        return discord.utils.MISSING if is_shown else self.files()
+
+    @cached_property
+    def view(self) -> ui.LayoutView:
+        """It is stopped, so discord.py keeps nothing in memory for it."""
+        reply, picture, view = self.reply, self.picture, ui.LayoutView(timeout=None)
+        if reply.heading:
+            view.add_item(ui.TextDisplay(reply.heading))
+        if isinstance(picture, Attachment):
+            url = f"attachment://{picture.name}"
+            picture = discord.MediaGalleryItem(url, description=picture.alt_text)
+        if picture:
+            view.add_item(ui.MediaGallery(picture))
+        if reply.text:
+            view.add_item(ui.TextDisplay(reply.text, id=STAYS if reply.stays else None))
+        for name, _ in reply.files:
+            view.add_item(ui.File(f"attachment://{name}"))
+        for row in filter(None, reply.rows):
             view.add_item(
-                discord.ui.Select(
-                    custom_id=row.control,
-                    placeholder=row.placeholder,
-                    options=options,
-                    min_values=row.fewest,
-                    max_values=row.most,
-                    row=index,
-                )
+                ui.ActionRow(*([_menu(row)] if isinstance(row, Menu) else map(_button, row)))
             )
-            continue
-        for button in row:
-            style = discord.ButtonStyle[button.style]
-            view.add_item(
-                discord.ui.Button(
-                    label=button.label, custom_id=button.control, style=style, row=index
-                )
+        view.stop()
+        return view
+
+
+def _button(button: Button) -> ui.Item[Any]:
+    style = discord.ButtonStyle[button.style]
+    return ui.Button(label=button.label, custom_id=button.control, style=style)
+
+
+def _menu(menu: Menu) -> ui.Item[Any]:
+    options = [
+        discord.SelectOption(
+            label=option.label,
+            value=option.value,
+            description=shorten(option.about, MAX_OPTION_TEXT) or None,
+            default=option.ticked,
+        )
+        for option in menu.options
+    ]
+    return ui.Select(
+        custom_id=menu.control,
+        placeholder=menu.placeholder,
+        options=options,
+        min_values=menu.fewest,
+        max_values=menu.most,
+    )
+
+
+def modal(form: Form) -> ui.Modal:
+    window = ui.Modal(title=form.title, custom_id=form.control)
+    for place, field in enumerate(form.fields):
+        is_long = field.longest > Field.longest
+        box: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=str(place),
+            style=discord.TextStyle.paragraph if is_long else discord.TextStyle.short,
+            default=field.value or None,
+            placeholder=field.hint or None,
+            required=field.is_required,
+            max_length=field.longest,
+        )
+        window.add_item(ui.Label(text=field.label, component=box))
+    window.stop()
+    return window
+
+
+def arguments_of(data: Mapping[str, Any]) -> list[str]:
+    """Read a click or a form: the parts of its custom id, then what was chosen or typed."""
+    fields = [row.get("component") or row["components"][0] for row in data.get("components", ())]
+    typed = [field.get("value") or "" for field in fields]
+    return [*data["custom_id"].split(":"), *data.get("values", ()), *typed]
+
+
+def stays(message: discord.Message) -> bool:
+    """Whether no tap may replace a message. A report from version 0.1 is known by its text."""
+    return "**For your report**" in message.content or any(
+        getattr(part, "id", None) == STAYS for part in message.components
+    )
+
+
+def shown_picture(message: discord.Message) -> discord.MediaGalleryItem | None:
+    for part in message.components:
+        if isinstance(part, discord.MediaGalleryComponent):
+            return discord.MediaGalleryItem(
+                part.items[0].media.url, description=part.items[0].description
             )
-    view.stop()
-    return view
+    for file in message.attachments[:1]:
+        return discord.MediaGalleryItem(
+            f"attachment://{file.filename}", description=file.description
+        )
+    return None

@@ -2,30 +2,38 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import TypeVar, cast
 
 import aiohttp
 import discord
+from discord.utils import MISSING
 
-from bot.chat.delivery import Attachment, components, persistently
+from bot.chat.delivery import Attachment, Parcel, modal, persistently, shown_picture, stays
+from bot.chat.updates import Boards
+from bot.chat.uplink import Uplink
 from bot.plots.chart import Animation
 from bot.replies.model_reply import NO_PICTURE
-from bot.replies.reply import Reply
+from bot.replies.reply import MAX_TEXT, Reply
 from bot.rooms.keys import Member
 from bot.views.picture import Picture
-from bot.wording import escape, lines
-from bot.wording.controls import ControlRow
+from bot.wording import escape, lines, shorten
+from bot.wording.controls import ControlRow, Form
 from bot.workers.child import WorkerError
 from bot.workers.studio import Studio
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 # Discord fixes who sees an answer at its acknowledgement. Waiting a moment lets a refusal that
 # turns up during the work still be a plain private message.
 PATIENCE_S = 0.25
+FIRST_RESPONSE_LIMIT_S = 2.0  # after which there is still time to defer instead
 WITHDRAWN = "-# Answered in private."
 NO_FILES = {
     400: "**The files are missing**, as Discord did not take them. `/show` tries again.",
@@ -33,19 +41,28 @@ NO_FILES = {
     413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
 }
 
-Write = Callable[[str, discord.ui.View, list[Attachment] | None], Awaitable[None]]
+
+@dataclass(frozen=True)
+class Outlets:
+    """What all exchanges share."""
+
+    studio: Studio
+    uplink: Uplink = field(default_factory=Uplink)
+    boards: Boards = field(default_factory=Boards)
 
 
 class Exchange:
-    def __init__(self, interaction: discord.Interaction, studio: Studio) -> None:
+    def __init__(self, interaction: discord.Interaction, outlets: Outlets) -> None:
         self.interaction = interaction
-        self._studio = studio
+        self._outlets = outlets
+        self._arrived = time.monotonic()
         self._private = True
         self._in_place = False
         self._has_reported = False
         self._timer: asyncio.TimerHandle | None = None
-        self._deferral: asyncio.Task[None] | None = None
-        self._drawing: tuple[Picture | None, asyncio.Task[list[Attachment]]] | None = None
+        self._acknowledgement: asyncio.Future[object] | None = None
+        self._follow_up: int | None = None  # the message that `send` edits, if not the original
+        self._drawing: tuple[Picture | None, asyncio.Task[Attachment | None]] | None = None
 
     @cached_property
     def member(self) -> Member:
@@ -71,71 +88,161 @@ class Exchange:
         message = self.interaction.message
         return message is not None and message.flags.ephemeral
 
+    @property
+    def is_private(self) -> bool:
+        return self._private
+
+    @property
+    def is_update(self) -> bool:
+        """Whether the answer is expected to take the place of the clicked message."""
+        return self._in_place
+
     def expect(self, private: bool, in_place: bool | None = None) -> None:
         """Say who will see the answer, before any work that could be slow.
 
         A private answer to a click on a private message replaces it, unless told otherwise.
         """
-        if self._deferral is not None:
+        if self._acknowledgement is not None:
             return
-        self._private = private
-        self._in_place = private and self.from_private_message if in_place is None else in_place
+        if in_place is None:
+            tapped = self.interaction.message
+            in_place = (
+                private and tapped is not None and tapped.flags.ephemeral and not stays(tapped)
+            )
+        self._private, self._in_place = private, in_place
         if self._timer is None:
-            self._timer = asyncio.get_running_loop().call_later(PATIENCE_S, self._defer)
+            self._timer = asyncio.get_running_loop().call_later(PATIENCE_S, self.acknowledge)
 
-    def _defer(self) -> asyncio.Task[None]:
+    def acknowledge(self) -> asyncio.Future[object]:
+        """Tell Discord that an answer is coming, unless it has had one."""
+        if self._acknowledgement is None:
+            self._begin(self._defer())
+        assert self._acknowledgement is not None
+        return self._acknowledgement
+
+    def _begin(self, request: Awaitable[T]) -> asyncio.Future[T]:
         if self._timer is not None:
             self._timer.cancel()
-        if self._deferral is None:
-            response, thinking = self.interaction.response, not self._in_place
-            self._deferral = asyncio.create_task(
-                persistently(lambda: response.defer(ephemeral=self._private, thinking=thinking))
-            )
-        return self._deferral
+        task = asyncio.ensure_future(request)
+        self._acknowledgement = cast(asyncio.Future[object], task)
+        return task
 
-    async def send(self, reply: Reply | str, keep_files: bool = False) -> None:
-        """Answer, or replace the answer. `keep_files` leaves a clicked message's picture on it."""
-        reply = Reply(reply) if isinstance(reply, str) else reply
-        if not (self._deferral or self._in_place or reply.picture or reply.within_limit().files):
-            await self._respond(reply)
+    async def _defer(self) -> None:
+        response, thinking = self.interaction.response, not self._in_place
+        await persistently(lambda: response.defer(ephemeral=self._private, thinking=thinking))
+
+    async def open_form(self, form: Form) -> None:
+        """A form must be the first response, so call this without `expect`."""
+        await self._begin(persistently(lambda: self.interaction.response.send_modal(modal(form))))
+
+    async def send(self, reply: Reply | str, keep_picture: bool = False) -> None:
+        """Answer, or replace the answer. `keep_picture` leaves a clicked message's picture."""
+        parcel = await self._wrap(reply)
+        if keep_picture and self.interaction.message:
+            parcel = Parcel(parcel.reply, shown_picture(self.interaction.message))
+        is_early = time.monotonic() - self._arrived < 2 * PATIENCE_S
+        is_quick = not parcel.size or (is_early and self._outlets.uplink.is_free_for(parcel.size))
+        if self._acknowledgement is None and is_quick and await self._begin(self._respond(parcel)):
             return
-        await self._deliver(reply, self._edit, keep_files)
-
-    async def follow_up(self, reply: Reply | str, private: bool) -> None:
-        """Answer a click in a new message. If expected in place, `send` edits the clicked one."""
-        reply = Reply(reply) if isinstance(reply, str) else reply
-        await self._deliver(reply, partial(self._post, private))
-
-    async def _deliver(self, reply: Reply, write: Write, keep_files: bool = False) -> None:
-        # The acknowledgement travels, and the controls are laid out, while the picture is drawn.
-        drawing = self.start_drawing(reply.picture)
-        await self._defer()
-        view, image = components(reply.rows), await drawing
-        if reply.picture and not image:
-            reply = replace(reply, text=lines(reply.text, NO_PICTURE))
-        fitted = reply.within_limit()
-        files = None if keep_files else [*image, *(Attachment(*file) for file in fitted.files)]
+        await self.acknowledge()
         try:
-            await write(fitted.text, view, files)
+            await self._deliver(parcel, self._edit)
         except discord.HTTPException as error:
-            if error.status >= 500:
+            if keep_picture or error.status >= 500:
+                raise
+            # The message was deleted, or its controls are at fault.
+            await self._post(
+                self._private, Parcel(replace(_without_files(parcel, error).reply, rows=()))
+            )
+
+    async def send_new(self, reply: Reply) -> None:
+        """Answer a click in a new message after all. A later `send` edits that one."""
+        if self._acknowledgement is None:
+            self._in_place = False
+            await self.send(reply)
+        else:
+            self._follow_up = await self.follow_up(reply, self._private)
+
+    async def follow_up(self, reply: Reply | str, private: bool) -> int | None:
+        """Answer a click in a new message. If expected in place, `send` edits the clicked one."""
+        acknowledged = self.acknowledge()  # it travels while the picture is drawn
+        parcel = await self._wrap(reply)
+        await acknowledged
+        return await self._deliver(parcel, partial(self._post, private))
+
+    async def _wrap(self, reply: Reply | str) -> Parcel:
+        reply = Reply(reply) if isinstance(reply, str) else reply
+        picture = await self.start_drawing(reply.picture) if reply.picture else None
+        if reply.picture and not picture:
+            reply = replace(reply, text=lines(reply.text, NO_PICTURE))
+        return Parcel(reply.within_limit(), picture)
+
+    async def _deliver(self, parcel: Parcel, write: Callable[[Parcel], Awaitable[T]]) -> T:
+        try:
+            return await write(parcel)
+        except discord.HTTPException as error:
+            if error.status >= 500 or not parcel.size:
                 raise
             log.warning("Discord refused a reply, so its text goes alone: %s", error)
-            why = NO_FILES.get(error.status, NO_FILES[400]) if files else ""
-            text = Reply(lines(why, reply.text)).within_limit().text
-            try:
-                await write(text, view, None if keep_files else [])
-            except discord.HTTPException:  # the message was deleted, or its controls are at fault
-                if keep_files or write != self._edit:
-                    raise
-                await self._post(self._private, text, components(()), [])
+            return await write(_without_files(parcel, error))
+
+    async def _respond(self, parcel: Parcel) -> bool:
+        """Answer in one round trip, as the acknowledgement. If that fails, only acknowledge."""
+        response = self.interaction.response
+        limit_s = max(self._arrived + FIRST_RESPONSE_LIMIT_S - time.monotonic(), 1)
+        try:
+            async with asyncio.timeout(limit_s), self._outlets.uplink.carrying(parcel.size):
+                if self._in_place:
+                    files = parcel.replacing_files()
+                    await response.edit_message(content=None, view=parcel.view, attachments=files)
+                else:
+                    sent = await response.send_message(
+                        view=parcel.view, files=parcel.files() or MISSING, ephemeral=self._private
+                    )
+                    self._posted(sent.message_id, self._private, parcel)
+        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            log.warning("A first response failed with %s; deferring", type(error).__name__)
+            await self._defer()
+            return False
+        return True
+
+    async def _edit(self, parcel: Parcel) -> None:
+        edit: Callable[..., Awaitable[discord.Message]] = self.interaction.edit_original_response
+        if self._follow_up:
+            edit = partial(self.interaction.followup.edit_message, self._follow_up)
+
+        async def request() -> None:
+            async with self._outlets.uplink.carrying(parcel.size):
+                # A message from version 0.1 has content, which Components V2 forbids.
+                sent = await edit(
+                    content=None, view=parcel.view, attachments=parcel.replacing_files()
+                )
+            if not self._in_place:
+                self._posted(sent.id, self._private, parcel)
+
+        await persistently(request)
+
+    async def _post(self, private: bool, parcel: Parcel) -> int | None:
+        async def request() -> int:
+            async with self._outlets.uplink.carrying(parcel.size):
+                sent = await self.interaction.followup.send(
+                    view=parcel.view, files=parcel.files() or MISSING, ephemeral=private, wait=True
+                )
+            self._posted(sent.id, private, parcel)
+            return sent.id
+
+        return await persistently(request)
+
+    def _posted(self, message: int | None, private: bool, parcel: Parcel) -> None:
+        if message and not private and parcel.reply.rows:
+            self._outlets.boards.posted(self.member.channel, message)
 
     async def report_progress(self, text: str) -> None:
         """Say that the answer is on its way, without replacing a clicked message."""
-        await self._defer()
+        await self.acknowledge()
         try:
             if not self._in_place:
-                await self.interaction.edit_original_response(content=text)
+                await self.interaction.edit_original_response(view=Parcel(Reply(text)).view)
             elif not self._has_reported:
                 self._has_reported = True
                 await self.interaction.followup.send(text, ephemeral=True)
@@ -145,63 +252,43 @@ class Exchange:
     async def tell_place(self, place: int) -> None:
         await self.report_progress(f"The bot is busy, and you are number {place:,} in the queue.")
 
-    def start_drawing(self, picture: Picture | None) -> asyncio.Task[list[Attachment]]:
+    def start_drawing(self, picture: Picture | None) -> asyncio.Task[Attachment | None]:
         """Give the picture of a reply that is about to be sent a head start."""
         if self._drawing is None or self._drawing[0] is not picture:
             self._drawing = picture, asyncio.create_task(self._draw(picture))
         return self._drawing[1]
 
-    async def _draw(self, picture: Picture | None) -> list[Attachment]:
+    async def _draw(self, picture: Picture | None) -> Attachment | None:
         if picture is None:
-            return []
+            return None
         try:
-            content = await self._studio.draw(picture.chart, self.member.channel)
+            content = await self._outlets.studio.draw(picture.chart, self.member.channel)
         except (WorkerError, Refusal) as error:
             log.error("Could not draw a picture: %s", error)
-            return []
+            return None
         name = "training.gif" if isinstance(picture.chart, Animation) else "picture.png"
-        return [Attachment(name, content, picture.alt_text)]
-
-    async def _respond(self, reply: Reply) -> None:
-        """Send a quick text in one request, as the acknowledgement itself."""
-        if self._timer is not None:
-            self._timer.cancel()
-        response, view = self.interaction.response, components(reply.rows)
-        await persistently(
-            lambda: response.send_message(reply.text, view=view, ephemeral=self._private)
-        )
-
-    async def _edit(self, text: str, view: discord.ui.View, files: list[Attachment] | None) -> None:
-        def request() -> Awaitable[object]:
-            attachments = discord.utils.MISSING if files is None else [f.open() for f in files]
-            return self.interaction.edit_original_response(
-                content=text, attachments=attachments, view=view
-            )
-
-        await persistently(request)
-
-    async def _post(
-        self, private: bool, text: str, view: discord.ui.View, files: list[Attachment] | None
-    ) -> None:
-        def request() -> Awaitable[object]:
-            opened = [file.open() for file in files or ()] or discord.utils.MISSING
-            return self.interaction.followup.send(text, files=opened, view=view, ephemeral=private)
-
-        await persistently(request)
+        return Attachment(name, content, picture.alt_text)
 
     async def refuse(self, reason: str, rows: Sequence[ControlRow] = ()) -> None:
         """Tell only the member, whatever was expected, and leave a clicked message as it is."""
         reply = Reply(escape(reason), rows=rows)
-        if self._deferral is None:
+        if self._acknowledgement is None:
             self._private, self._in_place = True, False
         if self._private and not self._in_place:
             await self.send(reply)
             return
-        await self._defer()
-        interaction, text = self.interaction, reply.within_limit().text
+        await self.acknowledge()
         if not self._in_place:
             # A first follow-up would take the place of the public "thinking…", in public.
-            await persistently(lambda: interaction.edit_original_response(content=WITHDRAWN))
-        await self._post(True, text, components(rows), None)
+            await self._edit(Parcel(Reply(WITHDRAWN)))
+        await self.follow_up(reply, private=True)
         if not self._in_place:
-            await persistently(interaction.delete_original_response)
+            await persistently(self.interaction.delete_original_response)
+
+
+def _without_files(parcel: Parcel, error: discord.HTTPException) -> Parcel:
+    why = NO_FILES.get(error.status, NO_FILES[400]) if parcel.size else ""
+    room = MAX_TEXT - len(parcel.reply.heading)
+    return Parcel(
+        replace(parcel.reply, text=shorten(lines(why, parcel.reply.text), room), files=())
+    )

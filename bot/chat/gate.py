@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from weakref import WeakSet
 
 import aiohttp
 import discord
@@ -15,6 +16,7 @@ from engine.errors import Refusal
 log = logging.getLogger(__name__)
 
 MOST_PER_MEMBER = 5
+MOST_WITH_TAPS = 50  # a thumb is quicker than a slow line, and taps share their pictures
 MOST_IN_ALL = 2000
 DRAIN_LIMIT_S = TIME_LIMIT_S + 15  # time to draw and deliver a command's last-moment result
 
@@ -25,15 +27,18 @@ class Gate:
     def __init__(self) -> None:
         self._in_flight: set[asyncio.Task[object]] = set()
         self._by_member: dict[int, list[asyncio.Task[object]]] = {}
+        self._taps: WeakSet[asyncio.Task[object]] = WeakSet()
         self._closing = False
 
-    def admit(self, member: int) -> None:
+    def admit(self, member: int, is_tap: bool = False) -> None:
         """Count the current task as the member's until it ends, or refuse it."""
         if self._closing:
             raise Refusal("The bot is stopping, so nothing changed. Try again in a minute.")
-        if len(self._by_member.get(member, ())) >= MOST_PER_MEMBER:
+        theirs = self._by_member.get(member, [])
+        typed = sum(task not in self._taps for task in theirs)
+        if len(theirs) >= MOST_WITH_TAPS or (not is_tap and typed >= MOST_PER_MEMBER):
             raise Refusal(
-                f"You have {MOST_PER_MEMBER} commands still running, so this one changed nothing. "
+                f"You have {len(theirs)} commands still running, so this one changed nothing. "
                 "Wait for their answers, then send it again."
             )
         if len(self._in_flight) >= MOST_IN_ALL:
@@ -51,6 +56,8 @@ class Gate:
                 del self._by_member[member]
 
         self._in_flight.add(task)
+        if is_tap:
+            self._taps.add(task)
         self._by_member.setdefault(member, []).append(task)
         task.add_done_callback(release)
 

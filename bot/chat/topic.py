@@ -9,9 +9,11 @@ from typing import TypeVar
 import discord
 from discord.ext import commands
 
-from bot.actions.action import Action, Show
+from bot.actions.action import Action, Command, Show
 from bot.chat.exchange import Exchange
 from bot.chat.gate import Gate
+from bot.chat.taps import update_model
+from bot.chat.updates import Boards
 from bot.replies.model_reply import listing_reply, model_reply
 from bot.replies.reply import Reply
 from bot.rooms.kinds import KINDS, SANDBOX
@@ -20,6 +22,7 @@ from bot.rooms.seats import Seat, drop_waiting, sit
 from bot.rooms.store import Store
 from bot.views.catalogue import VIEWS
 from bot.views.listings import HISTORY_LINES, Look
+from bot.wording import lines
 from bot.workers.deadline import TIME_LIMIT_S
 from bot.workers.threads import compute, end_turn, has_turn
 from engine.errors import Refusal, pick
@@ -28,6 +31,7 @@ from engine.session import Session
 Interaction = discord.Interaction
 Handler = Callable[..., Awaitable[None]]
 Shown = tuple[str, str] | None  # the kind of room and the revision on a clicked message
+T = TypeVar("T")
 H = TypeVar("H", bound=Handler)
 
 PROGRESS_AFTER_S = 5
@@ -39,6 +43,7 @@ class Services:
     store: Store
     models: Models
     gate: Gate
+    boards: Boards
     topics: list["Topic"]
 
 
@@ -65,7 +70,7 @@ class Topic(commands.Cog):
 
     def __init__(self, services: Services) -> None:
         self.bot, self.gate, self.topics = services.bot, services.gate, services.topics
-        self.store, self.models = services.store, services.models
+        self.store, self.models, self.boards = services.store, services.models, services.boards
 
     async def screen(self, exchange: Exchange, seat: Seat, action: Action | None) -> bool:
         """See a change first, an undo as None. Refuse it, or answer instead and return True."""
@@ -104,45 +109,67 @@ class Topic(commands.Cog):
         """Carry out an action and answer."""
         exchange = exchange_of(interaction)
         seat = await self.seat(exchange, shown[0] if shown else None)
-        # Its progress must not replace a clicked message.
-        exchange.expect(not seat.kind.is_shared, False if action.is_slow else None)
+        self.expect_model(exchange, seat)
         if action.changes and await self.is_screened(exchange, seat, action):
+            return
+        if exchange.is_update:
+            work = self.models.act(seat, action, lambda change: asyncio.sleep(0, change))
+            change = await (_with_progress(exchange, work) if action.is_slow else work)
+            await self.announce(exchange, seat, change, action, shown=shown)
             return
 
         async def prepare(change: Change) -> Reply:
-            word = partial(model_reply, seat, change, action, outdated(change, shown))
-            reply = word() if action.is_instant(change.before.session) else await compute(word)
+            reply = await _word(seat, change, action, outdated(change, shown))
             exchange.start_drawing(reply.picture)
             return reply
 
-        work = self.models.act(seat, action, prepare)
-        reply = await (_with_progress(exchange, work) if action.is_slow else work)
+        wording = self.models.act(seat, action, prepare)
+        reply = await (_with_progress(exchange, wording) if action.is_slow else wording)
         end_turn()
         await exchange.send(reply)
+
+    def expect_model(self, exchange: Exchange, seat: Seat, private: bool = False) -> None:
+        """Expect an answer about the member's model. For a tap it may go in place."""
+        if private or not seat.kind.is_shared:
+            exchange.expect(private=True)
+        else:
+            exchange.expect(private=False, in_place=exchange.interaction.message is not None)
 
     async def look(
         self, interaction: Interaction, show: Show, shown: Shown = None, private: bool = False
     ) -> None:
-        """Answer with a view of the member's model."""
+        """Answer with a view of the member's model. A student's choice is no news to the class."""
         exchange = exchange_of(interaction)
         seat = await self.seat(exchange, shown[0] if shown else None)
         show = Show(pick("view", show.view, VIEWS), show.page)
-        exchange.expect(private or not seat.kind.is_shared)
+        is_own_choice = shown is not None and (exchange.from_private_message or not seat.is_staff)
+        self.expect_model(exchange, seat, private or is_own_choice)
         if VIEWS[show.view].shows_answer:
             seat.kind.require_freedom(f"The {show.view} view")
-        reply = await self._view(seat, show, shown)
-        end_turn()
-        await exchange.send(reply)
+        await self._answer(
+            exchange, lambda is_new: self._view(seat, show, shown if is_new else None)
+        )
 
     async def _view(self, seat: Seat, show: Show, shown: Shown) -> Reply:
         now = await self.models.current(seat)
         change = Change(seat.kind, now, now)
         note, listing = outdated(change, shown), VIEWS[show.view].listing
         if listing is None:
-            return await compute(lambda: model_reply(seat, change, show, note))
+            return await _word(seat, change, show, note)
         history = await self.store.revisions.history(seat.kind.room(seat.member), HISTORY_LINES)
         look = Look(now.session, show.page, history)
         return await compute(lambda: listing_reply(seat, now, listing(look), note))
+
+    async def _answer(self, exchange: Exchange, word: Callable[[bool], Awaitable[Reply]]) -> None:
+        async def worded(is_new: bool) -> Reply:
+            reply = await word(is_new)
+            end_turn()
+            return reply
+
+        if exchange.is_update:
+            await update_model(self.boards, exchange, worded)
+        else:
+            await exchange.send(await worded(True))
 
     async def take_copy(
         self, exchange: Exchange, label: str, session: Session, base: int | None = None
@@ -158,8 +185,30 @@ class Topic(commands.Cog):
             note += " `/undo` brings back the copy that you had."
         await self.announce(exchange, seat, change, note=note)
 
-    async def announce(self, exchange: Exchange, seat: Seat, change: Change, note: str) -> None:
-        await exchange.send(await compute(lambda: model_reply(seat, change, note=note)))
+    async def announce(
+        self,
+        exchange: Exchange,
+        seat: Seat,
+        change: Change,
+        action: Action | None = None,
+        note: str = "",
+        shown: Shown = None,
+    ) -> None:
+        """Tell of a change that has been made."""
+        if change.kind.is_shared and exchange.interaction.message and not outdated(change, shown):
+            self.boards.assume_newest(seat.member.channel, exchange.interaction.message.id)
+
+        def word(is_new: bool) -> Awaitable[Reply]:
+            return _word(
+                seat, change, action, lines(note, outdated(change, shown if is_new else None))
+            )
+
+        await self._answer(exchange, word)
+
+
+async def _word(seat: Seat, change: Change, command: Command | None, note: str) -> Reply:
+    word = partial(model_reply, seat, change, command, note)
+    return word() if command and command.is_instant(change.before.session) else await compute(word)
 
 
 def outdated(change: Change, shown: Shown) -> str:
@@ -175,7 +224,7 @@ def outdated(change: Change, shown: Shown) -> str:
     return ""
 
 
-async def _with_progress(exchange: Exchange, work: Awaitable[Reply]) -> Reply:
+async def _with_progress(exchange: Exchange, work: Awaitable[T]) -> T:
     task = asyncio.ensure_future(work)
     while not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
         if has_turn():  # until then, the queue says where the member stands

@@ -39,11 +39,11 @@ def model_reply(
     changed = after.number != change.before.number
     earlier = change.before.session if changed else None
     body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
-    text = lines(heading(kind, after, changed), body.text, kind.pointer(seat, after))
+    text = lines(body.text, kind.pointer(seat, after))
     rows = model_rows(seat, kind, after)
     if command and command.reports_fit and (swap := outcome_buttons(kind, after)):
         rows.insert(1, swap)
-    return replace(body, text=text, rows=rows)
+    return replace(body, heading=heading(kind, after, changed), text=text, rows=rows)
 
 
 def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -> Reply:
@@ -83,4 +83,5 @@ def describe(
         equation(after, brief=report is not None),
         small_print(after),
     )
-    return Reply(text, picture, files=[report.attachment] if report and report.attachment else [])
+    files = [report.attachment] if report and report.attachment else []
+    return Reply(text, picture, files=files, stays=report is not None)

@@ -162,12 +162,17 @@ class Models:
         change = await self._change(seat, kind, lambda now: asyncio.sleep(0, now), also)
         return replace(change, after=replace(change.after, stored=True))
 
-    async def undo(self, seat: Seat) -> Change:
+    async def undo(self, seat: Seat) -> tuple[Change, str]:
+        """Step back. Also returns the command that was taken back."""
+        revisions, room, undone = self._store.revisions, seat.kind.room(seat.member), ""
+
         async def revise(before: Revision) -> Revision:
+            nonlocal undone
             if before.staff_undo:
                 instead = "Use /sandbox to work on your own copy."
                 seat.require_staff("undo a reset or a share", instead)
-            earlier = await self._store.revisions.below(seat.kind.room(seat.member), before.depth)
+            earlier = await revisions.below(room, before.depth)
+            undone = await revisions.action_at(room, before.depth)
             if earlier is None:
                 raise Refusal("There is nothing left to undo. /show history lists the changes.")
             after = _successor(before, seat.member, UNDO, earlier.session)
@@ -175,7 +180,7 @@ class Models:
                 after, depth=earlier.depth, base=earlier.base, staff_undo=earlier.staff_undo
             )
 
-        return await self._change(seat, seat.kind, revise)
+        return await self._change(seat, seat.kind, revise), undone
 
 
 def _successor(before: Revision, member: Member, label: str, session: Session) -> Revision:

@@ -1,4 +1,4 @@
-"""Buttons and menus as plain values."""
+"""Buttons, menus and forms as plain values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -42,6 +42,24 @@ class Menu:
 
 
 ControlRow = Sequence[Button] | Menu
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str  # at most 45 characters
+    value: str = ""
+    hint: str = ""
+    is_required: bool = True
+    longest: int = 100  # a field that takes more than this has several lines
+
+
+@dataclass(frozen=True)
+class Form:
+    """Its handler gets what was typed in each field, after the control's own arguments."""
+
+    title: str  # at most 45 characters
+    control: str
+    fields: Sequence[Field]
 
 
 class Detour(Refusal):

@@ -144,7 +144,8 @@ async def test_only_staff_reset_the_class_or_undo_that(room):
     await room.do(TEACHER, "/bias 1", "/reset")
     with pytest.raises(Refusal, match="Only staff can undo"):
         await room.models.undo(await room.seat(STUDENT))
-    assert (await room.models.undo(await room.seat(TEACHER))).after.session.weights[0] == 1
+    change, undone = await room.models.undo(await room.seat(TEACHER))
+    assert (change.after.session.weights[0], undone) == (1, "/reset")
 
 
 async def test_a_challenge_outranks_a_sandbox_is_solved_by_hand_and_resets_to_its_start(room):

@@ -3,22 +3,35 @@
 import re
 
 FILE_BYTES = 10 << 20
+ROW, TEXT, GALLERY, FILE = 1, 10, 12, 13
+COMPONENTS_V2 = 1 << 15
 
 
 def broken_by_message(body, files):
-    rows = [row["components"] for row in body.get("components") or []]
+    parts = body.get("components") or []
+    rows = [part["components"] for part in parts if part["type"] == ROW]
+    texts = [part["content"] for part in parts if part["type"] == TEXT]
+    pictures = [item for part in parts if part["type"] == GALLERY for item in part["items"]]
+    shown = [item["media"] for item in pictures] + [p["file"] for p in parts if p["type"] == FILE]
+    is_v2 = body.get("flags", 0) & COMPONENTS_V2
     items = [item for row in rows for item in row]
     menus = [item for item in items if "options" in item]
     options = [option for menu in menus for option in menu["options"]]
     ids = [item["custom_id"] for item in items]
-    alt_texts = [file.get("description") or "" for file in body.get("attachments") or []]
+    alt_texts = [picture.get("description") or "" for picture in pictures]
     rules = {
-        "content of 1 to 2,000 characters": 0 < len(body.get("content") or "") <= 2000,
+        "content only without Components V2": bool(is_v2) != bool(body.get("content")),
+        "content of at most 2,000 characters": len(body.get("content") or "") <= 2000,
+        "texts of 1 to 4,000 characters in all": all(texts) and sum(map(len, texts)) <= 4000,
+        "at most 40 components": len(parts) + len(items) <= 40,
+        "each file is shown": sorted(media["url"] for media in shown)
+        == sorted(f"attachment://{name}" for name in files),
+        "placeholders of at most 150 characters": all(len(m["placeholder"]) <= 150 for m in menus),
         "nobody can be pinged": body.get("allowed_mentions") == {"parse": []},
         "at most 10 files": len(files) <= 10,
         "files of 1 byte to 10 MiB": all(0 < len(file) <= FILE_BYTES for file in files.values()),
         "alt text of at most 1,024 characters": all(len(text) <= 1024 for text in alt_texts),
-        "at most 5 rows of 1 to 5 controls": len(rows) <= 5 and all(0 < len(r) <= 5 for r in rows),
+        "rows of 1 to 5 controls": all(0 < len(r) <= 5 for r in rows),
         "distinct custom ids": len(set(ids)) == len(ids),
         "custom ids of at most 100 characters": all(len(text) <= 100 for text in ids),
         "labels of at most 80 characters": all(len(i.get("label", "")) <= 80 for i in items),
@@ -28,6 +41,23 @@ def broken_by_message(body, files):
             for option in options
             for key in ("label", "value", "description")
             if key in option
+        ),
+    }
+    return [rule for rule, kept in rules.items() if not kept]
+
+
+def broken_by_form(form):
+    labels = [form["title"], *(part["label"] for part in form["components"])]
+    fields = [part["component"] for part in form["components"]]
+    rules = {
+        "a title and labels of at most 45 characters": all(0 < len(text) <= 45 for text in labels),
+        "1 to 5 fields": 0 < len(fields) <= 5,
+        "a custom id of at most 100 characters": len(form["custom_id"]) <= 100,
+        "placeholders of at most 100 characters": all(
+            len(field.get("placeholder") or "") <= 100 for field in fields
+        ),
+        "values that fit": all(
+            len(field.get("value") or "") <= field["max_length"] <= 4000 for field in fields
         ),
     }
     return [rule for rule, kept in rules.items() if not kept]

@@ -29,11 +29,16 @@ class Message:
 
     @property
     def text(self):
-        return self.body.get("content") or ""
+        shown = [part["content"] for part in self.parts if part["type"] == limits.TEXT]
+        return "\n".join(filter(None, [self.body.get("content"), *shown]))
+
+    @property
+    def parts(self):
+        return self.body.get("components") or []
 
     @property
     def controls(self):
-        return [item for row in self.body.get("components") or [] for item in row["components"]]
+        return [item for row in self.parts for item in row.get("components", ())]
 
     @property
     def buttons(self):
@@ -44,8 +49,22 @@ class Message:
         return next(item for item in self.controls if "options" in item)
 
     @property
+    def menus(self):
+        return {item["placeholder"]: item for item in self.controls if "options" in item}
+
+    @property
     def image(self):
         return next((v for k, v in self.files.items() if k.endswith((".png", ".gif"))), None)
+
+
+@dataclass
+class Form:
+    body: dict
+    clicked: Message
+
+    @property
+    def fields(self):
+        return {part["label"]: part["component"] for part in self.body["components"]}
 
 
 @dataclass(eq=False)
@@ -59,6 +78,7 @@ class Call:
     acknowledged_s: float | None = None
     answered_s: float | None = None
     original: Message | None = None
+    response: int | None = None  # the type of the first response
 
     def finish(self, answer):
         if not self.answer.done():
@@ -106,6 +126,7 @@ class Discord:
                 web.get(api + "/applications/{path:.*}/commands", self._list_commands),
                 web.post(api + "/interactions/{id}/{token}/callback", self._acknowledge),
                 web.patch(original, self._edit_original),
+                web.patch(api + "/webhooks/{app}/{token}/messages/{id}", self._edit_original),
                 web.delete(original, self._delete_original),
                 web.post(api + "/webhooks/{app}/{token}", self._follow_up),
             ]
@@ -192,16 +213,22 @@ class Discord:
         if call.acknowledged_s is not None:
             self.broken_rules.append("one acknowledgement")
             return _json({"code": 40060, "message": "Already acknowledged"}, 400)
-        call.acknowledged_s = time.perf_counter() - call.sent
         kind, data = body["type"], body.get("data") or {}
+        if self.faults and kind in (4, 7):
+            return _json({"code": 0, "message": "The faults are for edits"}, 400)
+        call.acknowledged_s, call.response = time.perf_counter() - call.sent, kind
         if kind == 8:
             self.broken_rules += limits.broken_by_choices(data["choices"])
             call.finish([choice["value"] for choice in data["choices"]])
+        elif kind == 9:
+            self.broken_rules += limits.broken_by_form(data)
+            call.finish(Form(data, call.clicked))
         else:
             call.original = call.clicked if kind in (6, 7) else self._new_message(call, data)
         if kind in (4, 7):
             call.finish(self._fill(call.original, data, files))
-        return _json({"interaction": {"id": request.match_info["id"], "type": 2}})
+        posted = {"response_message_id": str(call.original.id)} if call.original else {}
+        return _json({"interaction": {"id": request.match_info["id"], "type": 2, **posted}})
 
     async def _edit_original(self, request):
         call, (body, files) = self._calls[request.match_info["token"]], await _read(request)
@@ -217,10 +244,10 @@ class Discord:
                 return web.Response(status=429)
             case int(status):
                 return _json({"code": 50013 if status == 403 else 0, "message": "Fault"}, status)
-        self._fill(call.original, body, files)
-        if body["content"] != WITHDRAWN:
-            call.finish(call.original)
-        return _json(self._describe(call.original))
+        message = self._messages.get(int(request.match_info.get("id", 0)), call.original)
+        if self._fill(message, body, files).text != WITHDRAWN:
+            call.finish(message)
+        return _json(self._describe(message))
 
     async def _delete_original(self, request):
         self._calls[request.match_info["token"]].original.deleted = True
@@ -236,18 +263,21 @@ class Discord:
         call.finish(self._fill(message, body, files))
         return _json(self._describe(message))
 
+    def messages(self, channel):
+        return [message for message in self._messages.values() if message.channel == channel]
+
     def _new_message(self, call, body):
         message = Message(self.new_id(), call.channel, bool(body.get("flags", 0) & EPHEMERAL))
         self._messages[message.id] = message
         return message
 
     def _fill(self, message, body, files):
-        self.broken_rules += limits.broken_by_message(body, files)
         message.body |= body
         message.edits += 1
         message.texts.append(message.text)
         if "attachments" in body:
             message.files = files
+        self.broken_rules += limits.broken_by_message(message.body, message.files)
         return message
 
     def _describe(self, message):

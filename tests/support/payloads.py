@@ -70,7 +70,7 @@ def message(number, channel_id, body, private):
         "author": user(APPLICATION),
         "content": body.get("content") or "",
         "components": body.get("components") or [],
-        "flags": EPHEMERAL if private else 0,
+        "flags": body.get("flags", 0) | (EPHEMERAL if private else 0),
         "timestamp": NOW,
         "edited_timestamp": None,
         "type": 20,

@@ -40,8 +40,11 @@ class Person:
     async def send(self, line, **values):
         """Send a command without waiting for it. A file is a (name, bytes) pair."""
         name, text = split_command(line)
-        command = self.discord.commands[name]
-        kinds = {option["name"]: option["type"] for option in command.get("options", [])}
+        command = declared = self.discord.commands[name]
+        if subcommands := {o["name"]: o for o in command.get("options", []) if o["type"] == 1}:
+            subcommand, text = split_command(text)
+            declared = subcommands[subcommand]
+        kinds = {option["name"]: option["type"] for option in declared.get("options", [])}
         for key, typed in parse_options(text, list(kinds)).items():
             values[key] = READERS.get(kinds[key], str)(typed)
         resolved = {}
@@ -51,6 +54,8 @@ class Person:
             elif kinds[key] == ROLE:
                 resolved["roles"] = {value: payloads.role(value)}
         options = [{"name": k, "type": kinds[k], "value": v} for k, v in values.items()]
+        if subcommands:
+            options = [{"name": subcommand, "type": 1, "options": options}]
         data = {"id": command["id"], "name": name, "type": 1, "options": options}
         return await self._interact(2, data | {"resolved": resolved})
 
@@ -61,9 +66,27 @@ class Person:
     async def press(self, message, label):
         return await self.operate(message, message.buttons[label])
 
-    async def choose(self, message, label):
-        value = next(o["value"] for o in message.menu["options"] if o["label"] == label)
-        return await self.operate(message, message.menu["custom_id"], values=[value])
+    async def tap(self, message, label):
+        """Press a button without waiting for the answer, which a later tap may overtake."""
+        data = {"custom_id": message.buttons[label], "component_type": 2}
+        return await self._interact(3, data, message)
+
+    async def choose(self, message, *labels):
+        """Choose from the first menu that offers these."""
+        for menu in message.menus.values():
+            offered = {option["label"]: option["value"] for option in menu["options"]}
+            if offered.keys() >= set(labels):
+                values = [offered[label] for label in labels]
+                return await self.operate(message, menu["custom_id"], values=values)
+        raise AssertionError(f"No menu offers {labels}")
+
+    async def fill(self, form, *values):
+        rows = [
+            {"type": 18, "component": {"type": 4, "custom_id": field["custom_id"], "value": value}}
+            for field, value in zip(form.fields.values(), values, strict=True)
+        ]
+        data = {"custom_id": form.body["custom_id"], "components": rows}
+        return await (await self._interact(5, data, form.clicked))
 
     async def operate(self, message, custom_id, **chosen):
         data = {"custom_id": custom_id, "component_type": 3 if chosen else 2, **chosen}

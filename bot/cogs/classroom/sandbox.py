@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.chat.exchange import Exchange
-from bot.chat.topic import Interaction, Shown, Topic, exchange_of, handles, outdated
+from bot.chat.topic import Interaction, Shown, Topic, exchange_of, handles
 from bot.rooms.kinds import CLASS, SANDBOX
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import drop_waiting, sit, warned
@@ -80,15 +80,12 @@ class Sandboxes(Topic, name="Your own copy"):
 
     async def _undo(self, exchange: Exchange, shown: Shown) -> None:
         seat = await self.seat(exchange, shown[0] if shown else None)
-        exchange.expect(private=not seat.kind.is_shared)
+        self.expect_model(exchange, seat)
         if await self.is_screened(exchange, seat, None):
             return
-        change = await self.models.undo(seat)
-        undone = await self.store.revisions.action_at(
-            seat.kind.room(seat.member), change.before.depth
-        )
+        change, undone = await self.models.undo(seat)
         note = f"Took back: {escape(undone)}"
-        await self.announce(exchange, seat, change, note=lines(note, outdated(change, shown)))
+        await self.announce(exchange, seat, change, note=note, shown=shown)
 
     @app_commands.command()
     async def forget(self, interaction: Interaction, confirm: bool = False) -> None:

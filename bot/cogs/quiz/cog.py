@@ -12,7 +12,6 @@ from bot.actions.action import Action
 from bot.chat.exchange import Exchange
 from bot.chat.gate import UNREACHABLE
 from bot.chat.topic import Interaction, Services, Topic, exchange_of, handles
-from bot.chat.updates import Updates
 from bot.cogs.quiz import messages, writing
 from bot.cogs.quiz.queries import Poll, Questions
 from bot.cogs.quiz.question import LETTERS
@@ -40,7 +39,6 @@ class Quizzes(Topic, name="Test yourself"):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._questions = Questions(self.store.database, self.store.datasets)
-        self._updates = Updates()
         self._results: LRUCache[int, asyncio.Task[Session]] = LRUCache(4)
 
     @app_commands.command(name="quiz")
@@ -189,12 +187,12 @@ class Quizzes(Topic, name="Test yourself"):
         async def update() -> None:
             poll = await self._poll(exchange, number)
             ballot = messages.ballot(poll, await self._questions.tallies(poll))
-            await exchange.send(ballot, keep_files=True)
+            await exchange.send(ballot, keep_picture=True)
             await asyncio.sleep(rest_s)
 
         assert exchange.interaction.message
         try:
-            await self._updates.run(exchange.interaction.message.id, update)
+            await self.boards.updates.run(exchange.interaction.message.id, update)
         except (*UNREACHABLE, Refusal) as error:
             # The error's own text may hold the address, and so the interaction's token.
             log.warning("Could not update a question's count of votes: %s", type(error).__name__)

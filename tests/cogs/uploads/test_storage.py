@@ -49,7 +49,7 @@ async def share(store, content, name="data.csv"):
 
 
 async def undo(store, member):
-    change = await Models(store).undo(await store.seats.find(member))
+    change, _ = await Models(store).undo(await store.seats.find(member))
     return change.after.session.data.recipe.source
 
 
