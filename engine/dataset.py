@@ -17,6 +17,7 @@ from engine.table import Column, Table
 from engine.terms import columns_of
 
 MAX_CLASSES = 20
+SAMPLE_SHARE = 0.9
 MAX_DESIGN_CELLS = 20_000_000
 LARGEST_VALUE = 1e100  # products of two such numbers are still finite
 
@@ -167,6 +168,9 @@ def _check_columns(target: Column, used: list[Column], recipe: Recipe) -> None:
 def _usable_rows(table: Table, columns: list[Column], recipe: Recipe) -> Indices:
     """Return the rows that are not excluded and miss no cell in the columns in use."""
     keep = np.ones(table.rows, dtype=bool)
+    if recipe.sample is not None:
+        order = np.random.RandomState(recipe.sample).permutation(table.rows)
+        keep[order[round(SAMPLE_SHARE * table.rows) :]] = False
     for first, last in recipe.exclude:
         if last > table.rows:
             raise Refusal(f"There is no row {last}: the rows run from 1 to {table.rows}.")

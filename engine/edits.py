@@ -51,7 +51,7 @@ def with_dataset(session: Session, name: str, holdout: float, exclude: tuple[Spa
         and catalogue.load(recipe).table.names == session.data.table.names
     )
     if same_question:
-        recipe = replace(old, source=name, positive=None)
+        recipe = replace(old, source=name, positive=None, sample=None)
     data = catalogue.load(replace(recipe, holdout=holdout, exclude=exclude))
     return session.with_data(data, keep_weights=same_question)
 

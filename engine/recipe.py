@@ -27,6 +27,7 @@ class Recipe:
     standardize: bool = False
     reference_class: str | None = None  # under softmax; the first in sort order if None
     omit_every_reference: bool = False  # as models stored in format 1 code their interactions
+    sample: int | None = None  # a seed that deals 90% of the table's rows, as homework does
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:
