@@ -10,7 +10,7 @@ from engine.table import Column, Table
 FEWEST_ROWS_FOR_ID = 20  # in fewer rows, 1, 2, 3, ... may well be doses or hours
 _PERSON = (
     "student|subject|subj|participant|patient|respondent|person|customer|user|client|employee"
-    "|passenger|member|pupil|animal|case|record"
+    "|passenger|member|pupil|child|animal|mouse|rat|case|record"
 )
 # What a name suggests, and the fewest IDs that bear it out when they repeat. Fewer are groups.
 _ID_NAMES = {

@@ -89,10 +89,18 @@ def missing_note(values: Array, rows: int) -> str:
 
 def _far_codes(values: Array) -> list[float]:
     """Return the values made of 7s, 8s or 9s that lie far beyond all the others."""
-    ends = np.fmin.reduce(values), np.fmax.reduce(values)
-    if not any(is_code(f"{end:.15g}") for end in ends):
+    values = values[~np.isnan(values)]
+    if not len(values):
         return []
-    distinct: list[float] = np.unique(values[~np.isnan(values)]).tolist()
+    # A typo beyond a code must not hide it, and nor must −1, which is a code too beside −9.
+    if not is_code(f"{(top := values.max()):.15g}") and np.count_nonzero(values == top) == 1:
+        values = values[values < top] if len(values) > 2 else values
+    if not any(is_code(f"{end:.15g}") for end in (values.min(), values.max())):
+        return []
+    distinct: list[float] = np.unique(values).tolist()
+    small = [value for value in (-3.0, -2.0, -1.0) if value in distinct and 0 not in distinct]
+    if small and is_code(f"{distinct[0]:.15g}") and float(np.quantile(values, 0.3)) >= 1:
+        return sorted([*small, *_far_codes(values[~np.isin(values, small)])])
     low, high = 0, len(distinct)
     while low < high and is_code(f"{distinct[low]:.15g}"):
         low += 1

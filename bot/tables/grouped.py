@@ -33,6 +33,16 @@ def grouping_question(table: Table, target: Column) -> FileQuestion | None:
     """Ask even about a column that is not in use: it changes what every row means."""
     if table.is_counted:
         return None
+    if (
+        target.unit.startswith("/")
+        and len(target.distinct) > 2
+        and answers.CASES not in target.answers
+    ):
+        return ask(
+            f"{target.name} holds scores out of {target.unit[1:]}. If they count events, put the "
+            "trials in a column of their own, and give it as trials. Or are they classes?",
+            ("Classes", reading(target.name, answers.CASES)),
+        )
     counting = [
         column
         for column in table.columns
@@ -114,10 +124,13 @@ def _kinds(columns: list[Column], rows: int) -> Indices:
 
 def _about_trials(table: Table, target: Column, counting: list[Column]) -> FileQuestion | None:
     seldom_recur = table.rows <= min(MOST_GROUPS_UNNAMED, 2.5 * len(target.distinct))
-    if len(target.distinct) < 3 and not (seldom_recur and target.distinct[-1] > 2):
+    # Counts of two outcomes take four rows, so fewer can only be groups.
+    may_be_events = table.rows < 4 or (seldom_recur and target.distinct[-1] > 2)
+    if len(target.distinct) < 3 and not may_be_events:
         return None
     bounds = [c for c in counting if not (target.values > c.values).any()]
     trials = [c for c in bounds if _TRIALS_NAME.fullmatch(name_words(c.name))]
+    is_named = bool(trials)
     failures: list[Column] = []
     # Classes recur, and counts of events mostly do not.
     if not trials and seldom_recur:
@@ -130,20 +143,20 @@ def _about_trials(table: Table, target: Column, counting: list[Column]) -> FileQ
     if not trials and not failures:
         return None
     name = target.name
+    out_of = [
+        (f"Events out of {brief(c.name)}", Hints(trials=c.name, events=name)) for c in trials[:2]
+    ]
+    the_rest = [
+        (
+            f"Events, and {brief(c.name)} counts the rest",
+            Hints(trials=c.name, events=name).merged(reading(c.name, answers.FAILURES)),
+        )
+        for c in failures[:2]
+    ]
     return ask(
         f"{name} runs from {target.distinct[0]:,.0f} to {target.distinct[-1]:,.0f}. Does it count "
         "the events in a group of cases, or are these numbers classes?",
-        *[
-            (f"Events out of {brief(c.name)}", Hints(trials=c.name, events=name))
-            for c in trials[:2]
-        ],
-        *[
-            (
-                f"Events, and {brief(c.name)} counts the rest",
-                Hints(trials=c.name, events=name).merged(reading(c.name, answers.FAILURES)),
-            )
-            for c in failures[:2]
-        ],
+        *(out_of + the_rest if is_named else the_rest + out_of),
         ("Classes", reading(name, answers.CASES)),
     )
 

@@ -115,6 +115,9 @@ def _question(grid: Grid, rows: list[Row], place: int) -> Unclear:
 
 
 def _study(sample: list[list[str]]) -> list[Row]:
+    if 1 < sample.count(sample[0]) <= 1 + len(sample) // 10:
+        # A header that is repeated further down would pass for labels that recur.
+        sample = [sample[0], *(row if row != sample[0] else [] for row in sample[1:])]
     columns = [list(column) for column in itertools.zip_longest(*sample, fillvalue="")]
     body = min(len(sample) // 2, MAX_MARGIN_ROWS)  # from here on it is surely data
     in_use = [2 * sum(map(bool, column[body:])) > len(sample) - body for column in columns]

@@ -41,6 +41,8 @@ _MOST_LABEL_WORDS = 6
 def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
     """Return the rows that are no cases. The `short` ones left off cells at their ends."""
     rows = len(columns[0])
+    if 3 <= rows <= 5 and _is_total_of_few(profiles_of(columns, {rows - 1})):
+        return {rows - 1}
     if rows < 4:
         return set()
     labelled = _labelled_rows(columns)
@@ -66,6 +68,21 @@ def find_misfits(columns: list[list[Cell]], short: list[int]) -> set[int]:
     if is_case[-1] and rows > 5 and _is_bare_total(profiles, is_case):
         found.add(rows - 1)
     return found
+
+
+def _is_total_of_few(profiles: list[ColumnProfile]) -> bool:
+    """Whether the last of a few rows has a label of its own, and the sums of the others."""
+    row = len(profiles[0].cells) - 1
+    numbers = list(_numbers(profiles, row))
+    labels = [p for p in profiles if not p.is_numeric and p.text(row)]
+    if not labels or any(p.cells.count(p.cells[row]) > 1 for p in labels):
+        return False
+    is_named = any(_FIGURE_OF.get(_telling_word(p.text(row))) is np.sum for p in labels)
+    enough = len(numbers) >= (1 if is_named else 2)
+    return enough and all(
+        p.usual.max() < value == p.usual.sum() or (is_named and value == p.usual.sum())
+        for p, value in numbers
+    )
 
 
 def _is_wordy(profiles: list[ColumnProfile], row: int) -> bool:
@@ -176,6 +193,7 @@ def _sums_up(profiles: list[ColumnProfile], is_case: Mask, row: int, place: int,
     if is_first and profiles[place].is_numeric and not _has_a_label(others, row):
         return True  # the label stands where a case has a number
     has_a_label = _has_a_label(others, row)
+    is_like_a_case = _has_a_label([p for p in others if p.is_always_filled], row)
     if has_a_label and word in _ALSO_NAMES:
         return False
     if has_a_label and not _lacks_a_key(others, row):
@@ -183,7 +201,9 @@ def _sums_up(profiles: list[ColumnProfile], is_case: Mask, row: int, place: int,
         needed = max(2, len(numbers))
     elif word in _ALSO_NAMES:
         needed = max(1 if _lacks_a_key(others, row) else 2, len(numbers))
-    elif _lacks_a_key(others, row) or any(p.is_unusual(value) for p, value in numbers):
+    elif (not is_like_a_case and _lacks_a_key(others, row)) or any(
+        p.is_unusual(value) for p, value in numbers
+    ):
         return True
     elif _FIGURE_OF[word] is np.max:
         # Bonus marks and codes for no answer may lie above what a task is out of.

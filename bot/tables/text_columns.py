@@ -23,7 +23,9 @@ _DATE_OR_TIME = re.compile(
 )
 MARKS = {*"x×✓✔☑✅√*1y", "✔\ufe0f", "yes", "true", "checked", "on"}
 FEWEST_BLANKS = 0.2  # with fewer, any other word is a constant with gaps
-_NOT_TICKS = {"no", "n", "false", "none", "unchecked"}
+_DENIAL = re.compile(
+    r"(n$|(no|not|false|none|never|unchecked|neg|negative|absent)\b)", re.IGNORECASE
+)
 _MEANS_YES = " is yes, and blank is no."
 _REMARKS = re.compile(r"\b(notes?|comments?|remarks?)\b", re.IGNORECASE)
 
@@ -152,7 +154,8 @@ def as_ticks(name: str, label: str, is_ticked: Mask, is_blank: Mask) -> Column |
     if label.casefold() in MARKS:
         is_tick = bool(is_blank.any())
     else:
-        is_remark = label.casefold() in _NOT_TICKS or _REMARKS.search(name)
+        is_denial = _DENIAL.match(label) and label.casefold() not in name.casefold()
+        is_remark = is_denial or _REMARKS.search(name)
         is_tick = float(is_blank.mean()) >= FEWEST_BLANKS and not is_remark
     if not is_tick:
         return None
