@@ -6,10 +6,12 @@ from bot.wording import brief, count, number
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.cautions import FEWEST_ROWS_PER_SLOPE
+from engine.exact.diagnosis import far_outliers
 from engine.exact.result import Caution, Fit
 from engine.recipe import exclusion_command
 from engine.terms import term_name
 
+MOST_CODES = 5  # so few whole numbers are better taken as categories than bent
 LONGEST_RETYPED = 80  # characters of terms
 
 
@@ -70,7 +72,9 @@ def _few_events(data: Dataset, fit: Fit) -> str:
     rows, rarest = int(counts.min()), brief(data.classes[int(counts.argmin())])
     room = int(rows // FEWEST_ROWS_PER_SLOPE)
     cure = "Collect more rows"
-    if room:
+    if len(data.recipe.terms) == 1 and slopes > 1:
+        cure = "Merge its rarer levels in the file, or collect more rows"
+    elif room:
         cure = f"Cut down to {count(room, 'weight')} with /features, or collect more rows"
     elif slopes > 1:
         cure = "Use fewer terms with /features, and collect more rows"
@@ -82,8 +86,19 @@ def _few_events(data: Dataset, fit: Fit) -> str:
 
 def _curvature(data: Dataset, caution: Caution) -> str:
     (column,) = caution.columns
-    terms = ", ".join([*map(term_name, data.recipe.terms), f"{column}^2"])
-    name, cure = data.table.short_name(column), f"Try /features {terms}"
-    if len(terms) > LONGEST_RETYPED:
-        cure = f"Add {name}^2 to the terms with /features."
-    return f"The link with {name} is curved, so one odds ratio misdescribes it. {cure}"
+    name, values = data.table.short_name(column), data.table[column].distinct
+    lead = f"The link with {name} is curved, so one odds ratio misdescribes it."
+    if any(far.column == column for far in far_outliers(data)):
+        return f"{lead} Far outliers can fake a curve, so check them first."
+    others = [term_name(term) for term in data.recipe.terms]
+    if len(values) <= MOST_CODES and not (values % 1).any():
+        others, new, form = (
+            [term for term in others if term != column],
+            f"C({column})",
+            f"C({name})",
+        )
+    else:
+        new, form = f"{column}^2", f"{name}^2"
+    if len(terms := ", ".join([*others, new])) > LONGEST_RETYPED:
+        return f"{lead} Try {form} among the terms of /features."
+    return f"{lead} Try /features terms:{terms}"

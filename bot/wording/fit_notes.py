@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from itertools import groupby
 
 import numpy as np
 
@@ -39,14 +40,23 @@ def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:
         each = why if len(names) == 1 else why.replace("it", "each", 1)
         notes.append(f"Dropped {listed(names, most + 1)}: {each}.")
     influential = {row for caution in fit.cautions or () for row in caution.rows}
-    return notes + [
-        f"Row {far.row} is a far outlier: {data.table.short_name(far.column)} is "
-        f"{exact(far.value)}, and the median is {exact(far.median)}. "
-        "Check it: on its wrong side, one far row can sway a fit. "
-        f"To leave it out: {exclusion_command(data.recipe, [far.row])}"
-        for far in far_outliers(data)
-        if far.row not in influential
-    ]
+    outliers = [far for far in far_outliers(data) if far.row not in influential]
+    command = exclusion_command(data.recipe, [far.row for far in outliers])
+    for column, group in groupby(outliers, lambda far: far.column):
+        found = list(group)
+        rows, values = (
+            listed(parts)
+            for parts in zip(*((str(f.row), exact(f.value)) for f in found), strict=True)
+        )
+        lead = (
+            f"Row {rows} is a far outlier" if len(found) == 1 else f"Rows {rows} are far outliers"
+        )
+        notes.append(
+            f"{lead}: {data.table.short_name(column)} is {values}, and the median is "
+            f"{exact(found[0].median)}. Check for a typo: on its wrong side, one far row can sway "
+            f"a fit. To fit without: {command}"
+        )
+    return notes
 
 
 def reading_notes(results: Results) -> list[str]:

@@ -76,8 +76,8 @@ def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
 
 
 def far_outliers(data: Dataset) -> list[Outlier]:
-    """Return the farthest row of each numeric column in which a few rows stand quite alone."""
-    outliers = []
+    """Return the few rows, in any numeric column, that stand quite alone."""
+    outliers: list[Outlier] = []
     for name in data.columns:
         if name in data.levels:
             continue
@@ -85,10 +85,13 @@ def far_outliers(data: Dataset) -> list[Outlier]:
         median, spread = middle_and_spread(values)
         distances = np.abs(values - median)
         place = int(distances.argmax())
-        apart = np.count_nonzero(distances > distances[place] / FAR_FROM_THE_REST)
-        if spread and distances[place] > FAR * spread and apart <= MOST_OUTLIERS:
-            row = int(data.train.rows[place]) + 1
-            outliers.append(Outlier(name, row, float(values[place]), median))
+        apart = np.flatnonzero(distances > distances[place] / FAR_FROM_THE_REST)
+        if spread and distances[place] > FAR * spread and len(apart) <= MOST_OUTLIERS:
+            far = apart[distances[apart] > FAR * spread]
+            rows = (data.train.rows[far] + 1).tolist()
+            outliers += map(
+                Outlier, [name] * len(far), rows, values[far].tolist(), [median] * len(far)
+            )
     return outliers
 
 

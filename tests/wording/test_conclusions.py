@@ -308,7 +308,7 @@ CAUTIONS = {
         "Only 7 rows are “y=1”, for 1 weight",
     ),
     "repeated-ids": (ten_rows_each, "student_id repeats: 400 rows share 40 IDs"),
-    "curvature": (straight_on_a_u, r"The link with age is curved.* /features age, age\^2$"),
+    "curvature": (straight_on_a_u, r"The link with age is curved.* /features terms:age, age\^2$"),
 }
 
 
@@ -327,7 +327,7 @@ def test_a_caution_is_one_line_and_makes_a_wide_interval_inconclusive(code):
 
 
 def test_the_cure_for_curvature_works_and_only_the_about_column_is_tested():
-    assert play(straight_on_a_u(), "/features age, age^2", "/fit").fit.cautions == ()
+    assert play(straight_on_a_u(), "/features terms:age, age^2", "/fit").fit.cautions == ()
     age, y = u_shape()
     both = session_on({"z": np.random.default_rng(0).normal(size=len(y)), "age": age}, y)
     assert play(both, "/fit").fit.cautions == ()
