@@ -35,6 +35,7 @@ from engine.session import Session
 
 # A first lesson's pictures: the plane, and the surface with its slope facing each way.
 OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3 1"]
+SUGGESTING_LIMIT_S = 3  # later suggestions would not be shown
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 # Messages from version 0.1 have these in place of `act`.
 RELEASED_CONTROLS = {"train": "/train {}", "fit": "/fit", "view": "/show {}"}
@@ -129,12 +130,14 @@ class LogitBot(commands.Bot):
 
     async def admit(self, interaction: discord.Interaction) -> bool:
         exchange = interaction.extras["exchange"] = Exchange(interaction, self._outlets)
-        is_typing = interaction.type is discord.InteractionType.autocomplete
+        if interaction.type is discord.InteractionType.autocomplete:
+            start_clock(SUGGESTING_LIMIT_S)
+            serve(Customer(interaction.user.id))
+            return True
         start_clock()
-        serve(Customer(interaction.user.id, None if is_typing else exchange.tell_place))
+        serve(Customer(interaction.user.id, exchange.start_timer, exchange.tell_place))
         try:
-            if not is_typing:
-                self.gate.admit(interaction.user.id, is_tap=interaction.type in TAPS)
+            self.gate.admit(interaction.user.id, is_tap=interaction.type in TAPS)
         except Refusal as refusal:
             await report(exchange, refusal)
             return False

@@ -24,6 +24,7 @@ from bot.wording import escape, lines, shorten
 from bot.wording.controls import ControlRow, Form
 from bot.workers.child import WorkerError
 from bot.workers.studio import Studio
+from bot.workers.threads import end_turn
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -110,6 +111,10 @@ class Exchange:
                 private and tapped is not None and tapped.flags.ephemeral and not stays(tapped)
             )
         self._private, self._in_place = private, in_place
+        self.start_timer()
+
+    def start_timer(self) -> None:
+        """See that Discord hears in time, even if the answer is slow."""
         if self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(PATIENCE_S, self.acknowledge)
 
@@ -171,6 +176,7 @@ class Exchange:
         return await self._deliver(parcel, partial(self._post, private))
 
     async def _wrap(self, reply: Reply | str) -> Parcel:
+        end_turn()  # the heavy work is over, and delivery may be slow
         reply = Reply(reply) if isinstance(reply, str) else reply
         picture = await self.start_drawing(reply.picture) if reply.picture else None
         if reply.picture and not picture:

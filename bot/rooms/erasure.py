@@ -46,9 +46,10 @@ class Erasure:
         """Delete the member's data in every channel. Where they worked in private, they stay so."""
         private = await self._database.read(
             """SELECT id FROM channels WHERE guild IS NOT NULL AND id IN (
-                SELECT channel FROM seats WHERE member = ?1 AND (sandbox OR lesson IS NOT NULL)
+                SELECT channel FROM seats
+                WHERE member = ?1 AND (sandbox OR lesson IS NOT NULL OR warn_until > ?2)
                 UNION SELECT channel FROM drafts WHERE member = ?1 AND waiting)""",
-            member,
+            *(member, time.time()),
         )
         keep = "INSERT OR IGNORE INTO nameless_sandboxes (channel, digest) VALUES (?, ?)"
         await self.erase(

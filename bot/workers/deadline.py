@@ -8,9 +8,9 @@ TIME_LIMIT_S = 60.0
 _deadline: ContextVar[float] = ContextVar("deadline")
 
 
-def start_clock() -> None:
+def start_clock(limit_s: float = TIME_LIMIT_S) -> None:
     """Set the deadline for this task, and for the tasks and jobs that it starts."""
-    _deadline.set(time.monotonic() + TIME_LIMIT_S)
+    _deadline.set(time.monotonic() + limit_s)
 
 
 def deadline() -> float:

@@ -33,8 +33,9 @@ class Customer:
     """The member whose command this task is running."""
 
     member: int
+    keep_waiting: Callable[[], None] = lambda: None  # see that a wait is acknowledged in time
     tell_place: Callable[[int], Awaitable[None]] | None = None
-    end_turn: Callable[[], None] | None = None  # set while the command has a turn at heavy work
+    turn: "tuple[Queue, Callable[[], None]] | None" = None  # at heavy work: where, and what ends it
 
 
 customer: ContextVar[Customer] = ContextVar("customer")
@@ -109,6 +110,8 @@ class Queue:
 
     async def _wait(self, job: _Job, asker: Customer | None) -> None:
         end, pause, told = deadline(), self._quiet_s, 0
+        if asker:
+            asker.keep_waiting()
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(min(pause, end - time.monotonic())):

@@ -45,19 +45,22 @@ def serve(asker: Customer) -> None:
 
 def has_turn() -> bool:
     asker = customer.get(None)
-    return asker is not None and asker.end_turn is not None
+    return asker is not None and asker.turn is not None
 
 
 async def take_turn(cost: Cost) -> None:
     """Wait until this command may do work of that cost. It keeps the turn until `end_turn`."""
-    if (asker := customer.get(None)) and not has_turn() and not _within(cost, LIGHT):
-        asker.end_turn = await (_short if _within(cost, SHORT) else _long).enter(cost)
+    asker, queue = customer.get(None), _short if _within(cost, SHORT) else _long
+    if asker is None or _within(cost, LIGHT) or (asker.turn and asker.turn[0] in (queue, _long)):
+        return
+    end_turn()  # a short turn does not cover long work
+    asker.turn = queue, await queue.enter(cost)
 
 
 def end_turn() -> None:
-    if (asker := customer.get(None)) and (leave := asker.end_turn):
-        asker.end_turn = None
-        leave()
+    if (asker := customer.get(None)) and (turn := asker.turn):
+        asker.turn = None
+        turn[1]()
 
 
 @contextlib.asynccontextmanager

@@ -15,7 +15,7 @@ class Jobs:
 
     async def add(self, name, member, seconds=0.0, memory=0.0, tell=None):
         async def job():
-            customer.set(Customer(member, tell))
+            customer.set(Customer(member, tell_place=tell))
             async with self.line.turn(Cost(seconds, memory)):
                 self.started.append(name)
                 await self.ends[name].wait()
@@ -109,3 +109,27 @@ async def test_a_job_knows_its_commands_deadline_and_a_turn_ends_with_the_comman
     for _ in range(threads.SLOTS + 1):
         outside, inside = await asyncio.wait_for(asyncio.create_task(command()), 30)
         assert outside == inside
+
+
+async def test_a_short_turn_is_traded_for_a_long_one_but_not_the_other_way():
+    async def command():
+        threads.serve(Customer(1))
+        held = []
+        for seconds in (0.1, 30, 0.1):
+            await threads.take_turn(Cost(seconds))
+            held.append((threads._short.is_busy, threads._long.is_busy))
+        return held
+
+    assert await asyncio.create_task(command()) == [(True, False), (False, True), (False, True)]
+
+
+async def test_a_command_that_has_to_wait_is_acknowledged_whatever_it_forgot():
+    line, waits = Queue(1), []
+
+    async def command(member):
+        customer.set(Customer(member, keep_waiting=lambda: waits.append(member)))
+        async with line.turn():
+            await asyncio.sleep(0)
+
+    await asyncio.gather(command(1), command(2))
+    assert waits == [2]
