@@ -81,6 +81,7 @@ class Exchange:
             manages_channel=interaction.guild_id is not None
             and (permissions.manage_channels or permissions.administrator),
             roles=frozenset(role.id for role in roles if role),
+            manages_server=permissions.manage_guild or permissions.administrator,
         )
 
     @property

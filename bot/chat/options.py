@@ -20,6 +20,11 @@ def choices(descriptions: Mapping[Name, str]) -> list[app_commands.Choice[str]]:
     ]
 
 
+def described(descriptions: Mapping[str, str], typed: str) -> list[app_commands.Choice[str]]:
+    """Offer the names that hold what was typed, each with its description."""
+    return choices({c.value: descriptions[c.value] for c in suggestions(descriptions, typed)})
+
+
 def suggestions(
     names: Iterable[str], typed: str, prefix: str = "", columns: Sequence[str] = ()
 ) -> list[app_commands.Choice[str]]:

@@ -112,6 +112,7 @@ class Topic(commands.Cog):
         self.expect_model(exchange, seat)
         if action.changes and await self.is_screened(exchange, seat, action):
             return
+        action = await self.models.with_named_data(seat, action)
         if exchange.is_update:
             work = self.models.act(seat, action, lambda change: asyncio.sleep(0, change))
             change = await (_with_progress(exchange, work) if action.is_slow else work)

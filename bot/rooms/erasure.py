@@ -99,12 +99,32 @@ class Erasure:
                 *(channel, guild, KEPT_DAYS),
             )
 
+    async def servers(self) -> list[int]:
+        """Return the servers that have a course."""
+        return [server for (server,) in await self._database.read("SELECT id FROM servers")]
+
+    async def mark_server(self, application: int, server: int, is_found: bool) -> None:
+        """Note whether a bot account can see a server, as `mark` does for channels."""
+        if is_found:
+            update = "missing_since = NULL, application = ?1 WHERE missing_since IS NOT NULL"
+        else:
+            update = "missing_since = ?3 WHERE missing_since IS NULL AND application = ?1"
+        values = (application, server) if is_found else (application, server, time.time())
+        await self._database.write((f"UPDATE servers SET {update} AND id = ?2", values))
+
     async def purge(self, application: int) -> None:
-        """Delete the channels that this bot account has missed for too long."""
-        overdue = "FROM channels WHERE application = ? AND missing_since < ?"
+        """Delete the channels and courses that this bot account has missed for too long."""
+        overdue = "WHERE application = ? AND missing_since < ?"
         values = (application, time.time() - KEPT_DAYS * 24 * 3600)
-        if channels := await self._database.read(f"SELECT id {overdue}", *values):
-            await self.erase((f"DELETE {overdue}", values))
+        channels = await self._database.read(f"SELECT id FROM channels {overdue}", *values)
+        servers = await self._database.read(f"SELECT id FROM servers {overdue}", *values)
+        if channels or servers:
+            await self.erase(
+                (f"DELETE FROM channels {overdue}", values),
+                (f"DELETE FROM servers {overdue}", values),
+            )
+        for (server,) in servers:
+            log.warning("Server %d was gone for %d days: its course is deleted", server, KEPT_DAYS)
         for (channel,) in channels:
             log.warning("Channel %d was gone for %d days: its data is deleted", channel, KEPT_DAYS)
 

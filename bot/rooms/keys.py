@@ -30,6 +30,7 @@ class Member:
     manages_channel: bool
     roles: frozenset[int]
     follows_parent: bool = False  # in a thread that has no mode of its own
+    manages_server: bool = False
 
     @property
     def mode_channel(self) -> int:

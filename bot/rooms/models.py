@@ -8,6 +8,8 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from bot.actions.action import Action
+from bot.actions.course_data import with_course_data
+from bot.actions.data import CURRENT_DATA, LoadDataset
 from bot.rooms.database import Statement
 from bot.rooms.keys import Member, Room
 from bot.rooms.kinds import CLASS, RoomKind
@@ -18,7 +20,8 @@ from bot.wording import shorten
 from bot.workers.costs import Size
 from bot.workers.queue import Cost, Queue
 from bot.workers.threads import end_turn, take_turn
-from engine.errors import Refusal
+from engine.catalogue import CATALOGUE
+from engine.errors import Refusal, fold, pick
 from engine.session import Session
 
 T = TypeVar("T")
@@ -60,6 +63,21 @@ class Models:
     async def current(self, seat: Seat, kind: RoomKind | None = None) -> Revision:
         """Return the model that the member is working on, or theirs of another kind."""
         return await (kind or seat.kind).current(self._store, seat.member)
+
+    async def with_named_data(self, seat: Seat, action: Action) -> Action:
+        """Fetch the server's data set that a /dataset names, if it names one."""
+        built_in = [*CATALOGUE, CURRENT_DATA]
+        if type(action) is not LoadDataset or not seat.course_data or action.name in built_in:
+            return action
+        at_hand = (await self.current(seat)).session.data.recipe.source
+        if seat.kind.is_scratch and fold(action.name) == fold(at_hand):
+            return action  # an exercise keeps the version and the rows that it was set with
+        uploads = await self._store.library.data_sets(seat.member.guild)
+        name = pick("dataset", action.name, dict.fromkeys([*uploads, *built_in, at_hand]))
+        data = {
+            n: await self._store.library.load(uploads[n]) for n in uploads if fold(n) == fold(name)
+        }
+        return with_course_data(action, data)
 
     async def _change(
         self,

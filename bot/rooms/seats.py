@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -31,6 +32,7 @@ class Seat:
     is_newcomer: bool
     is_displaced: bool  # their room has just closed, and they may not have noticed
     switches_seen: int  # `Seats.switches` when this was read
+    course_data: tuple[str, ...] = ()  # the names of the server's own data sets
 
     @property
     def is_staff(self) -> bool:
@@ -75,12 +77,15 @@ class Seats:
                     AS warn_until,
                 (SELECT max(number) FROM revisions
                  WHERE channel = ?1 AND owner = 0 AND kind = 'class') AS revision,
-                EXISTS (SELECT 1 FROM revisions WHERE author = ?2) AS has_acted
+                EXISTS (SELECT 1 FROM revisions WHERE author = ?2) AS has_acted,
+                (SELECT json_group_array(name) FROM course_data WHERE guild = ?5 AND is_current)
+                    AS course_data
             FROM (SELECT 1)
             LEFT JOIN channels AS here ON here.id = ?1
             LEFT JOIN channels AS above ON above.id = ?3
             LEFT JOIN seats ON seats.channel = ?1 AND seats.member = ?2""",
             *(member.channel, member.id, member.parent, nameless(member.channel, member.id)),
+            member.guild,
         )
         follows_parent = member.parent is not None and row["own_mode"] is None
         return Seat(
@@ -95,6 +100,7 @@ class Seats:
             is_newcomer=not row["has_acted"] and row["sandbox"] is None,
             is_displaced=(row["warn_until"] or 0) > time.time(),
             switches_seen=switches,
+            course_data=tuple(sorted(json.loads(row["course_data"]))),
         )
 
     @contextlib.contextmanager

@@ -59,6 +59,10 @@ class Upkeep(Topic):
                 exists = await self._thread_exists(channel)
             (found if exists else lost).append(channel)
         await self.store.erasure.mark(self.bot.application_id or 0, found, lost)
+        for server in await self.store.erasure.servers():
+            if only_guild in (None, server):  # one that is having an outage is still listed
+                is_found = self.bot.get_guild(server) is not None
+                await self.store.erasure.mark_server(self.bot.application_id or 0, server, is_found)
 
     async def _thread_exists(self, thread: int) -> bool:
         """Discord lists only active threads, so one that is archived has to be asked for."""

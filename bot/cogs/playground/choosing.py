@@ -6,7 +6,7 @@ from discord.app_commands import Choice, Range
 from bot.actions.action import HOLDOUT, SEED, SHARE
 from bot.actions.data import CURRENT_DATA, Features, LoadDataset, Noise, Seed, Target
 from bot.chat.exchange import Exchange
-from bot.chat.options import choices, suggestions
+from bot.chat.options import described, suggestions
 from bot.chat.topic import Interaction, Topic, handles
 from engine.catalogue import CATALOGUE
 from engine.dataset import MAX_CLASSES
@@ -20,7 +20,6 @@ DATASETS = {name: entry.about for name, entry in CATALOGUE.items()} | {
 
 class Data(Topic, name="Choose the data"):
     @app_commands.command()
-    @app_commands.choices(name=choices(DATASETS))
     async def dataset(
         self,
         interaction: Interaction,
@@ -36,6 +35,11 @@ class Data(Topic, name="Choose the data"):
             exclude: All the rows to leave out, counted from 1, such as 3, 7-9; or none
         """
         await self.run(interaction, LoadDataset(name, holdout, exclude))
+
+    @dataset.autocomplete("name")
+    async def complete_dataset(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        own = await self.store.library.data_sets(interaction.guild_id)
+        return described(dict.fromkeys(own, "the course's own data") | DATASETS, typed)
 
     @app_commands.command()
     async def noise(
