@@ -52,6 +52,13 @@ CATALOGUE = {
         standardize=True,
         credit="Wolberg, Mangasarian, Street and Street, UCI, CC BY 4.0",
     ),
+    "admissions": BuiltIn(
+        "4,526 applicants to six departments at Berkeley in 1973",
+        "admitted",
+        ("sex",),
+        ("rejected", "admitted"),
+        credit="Bickel, Hammel and O'Connell, Science, 1975",
+    ),
     "penguins": BuiltIn(
         "three species of penguin",
         "species",
@@ -93,6 +100,8 @@ def load(recipe: Recipe) -> Dataset:
 @cache
 def _read(name: str) -> Table:
     header, *rows = csv.reader((files("engine") / "data" / f"{name}.csv").read_text().splitlines())
+    if header[-1] == "count":  # each line stands for that many rows
+        header, rows = header[:-1], [cells for *cells, count in rows for _ in range(int(count))]
     columns = map(_column, header, zip(*rows, strict=True))
     return Table(tuple(columns), CATALOGUE[name].class_names)
 
