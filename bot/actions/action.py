@@ -50,20 +50,24 @@ class Command(msgspec.Struct, frozen=True):
     command: ClassVar[str]
     changes: ClassVar[bool] = False  # whether its result is stored
     reports_fit: ClassVar[bool] = False
+    answers: ClassVar[bool] = False  # its note is what was asked for, and the scores are no news
     is_dial: ClassVar[bool] = False  # it only sets a number
 
     def __init_subclass__(cls) -> None:
         if "command" in vars(cls):
-            COMMANDS[cls.command] = cls
+            COMMANDS.setdefault(cls.command, cls)  # a later one is a control that does its job
 
     def note(self, before: Session, after: Session) -> str:
         """Say what it did, and why, wherever its result could look like a bug."""
         return ""
 
+    def view_of(self, after: Session) -> str:
+        """Name the view that shows its result."""
+        return "coefficients" if self.reports_fit and after.fit else "model"
+
     def picture(self, before: Session | None, after: Session) -> Picture:
-        if self.reports_fit and after.fit:
-            return VIEWS["coefficients"].picture(after)
-        return model_picture(after, before)
+        view = self.view_of(after)
+        return model_picture(after, before) if view == "model" else VIEWS[view].picture(after)
 
     def is_instant(self, session: Session) -> bool:
         """Whether it is so little work that the trip to a thread would cost as much."""
@@ -75,7 +79,7 @@ class Command(msgspec.Struct, frozen=True):
         defaults = dict(zip(reversed(names), reversed(self.__struct_defaults__), strict=False))
         given = msgspec.structs.asdict(self)
         shown = {name: value for name, value in given.items() if value != defaults.get(name)}
-        return write_command(self.command, shown, names)
+        return write_command(self.command, shown)
 
     @classmethod
     def from_options(cls, text: str) -> Self:
@@ -92,8 +96,8 @@ class Show(Command, frozen=True):
     view: str = "model"
     page: int = 1
 
-    def picture(self, before: Session | None, after: Session) -> Picture:
-        return VIEWS[self.view].picture(after)
+    def view_of(self, after: Session) -> str:
+        return self.view
 
 
 class Action(Command, frozen=True):

@@ -1,4 +1,4 @@
-"""A slash command as one line of text: `/weights 2 -1` or `/dataset name:xor holdout:0.2`."""
+"""A slash command as one line of text: `/weights w1:2 w2:-1`, or in short `/weights 2 -1`."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -34,12 +34,10 @@ def _unquoted(value: str) -> str:
     return value[1:-1] if re.fullmatch(r'"[^"]*"', value) else value
 
 
-def write_command(command: str, options: Mapping[str, object], names: Sequence[str]) -> str:
-    """Write a command briefly: an option is named only where its place would not be clear."""
-    words = [f"/{command}"]
-    for place, (name, value) in enumerate(options.items()):
-        text = f"{value:.12g}" if isinstance(value, float) else str(value)
-        obvious = names[place] == name and name in {*FREE_TEXT, "w1", "w2", "x", "y"}
-        obvious |= place == 0 and name in {"value", "epochs", "name", "view"}
-        words.append(text if obvious else f"{name}:{text}")
-    return " ".join(words)
+def write_command(command: str, options: Mapping[str, object]) -> str:
+    """Write a command as Discord reads it when it is pasted: with every option named."""
+    pairs = (
+        f"{name}:{value:.12g}" if isinstance(value, float) else f"{name}:{value}"
+        for name, value in options.items()
+    )
+    return " ".join([f"/{command}", *pairs])

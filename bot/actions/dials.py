@@ -72,7 +72,7 @@ class Threshold(Action, frozen=True):
 
 
 class Probability(Action, frozen=True):
-    command = "probability"
+    command, answers = "probability", True
     x: float
     y: float
 

@@ -29,7 +29,7 @@ class ExactFit(Action, frozen=True):
 
 
 class Predict(Action, frozen=True):
-    command, changes = "predict", False
+    command, changes, answers = "predict", False, True
     values: str | None = None
     probability: float | None = None
 

@@ -6,6 +6,7 @@ COGS = (
     "quiz.cog",
     "playground.moving",
     "playground.choosing",
+    "playground.controls",
     "uploads.cog",
     "analysis.cog",
     "classroom.sandbox",

@@ -1,11 +1,12 @@
-"""The buttons and the menu of views under a reply about a model."""
+"""The buttons under a reply about a model. Only what suits the model and the room is offered."""
 
+from bot.actions.by_thumb import dials_of, nudge
+from bot.actions.fitting import ExactFit
 from bot.actions.training import Train
 from bot.rooms.kinds import RoomKind
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
-from bot.views.catalogue import VIEWS
-from bot.wording.controls import Button, ControlRow, Menu, Option, control
+from bot.wording.controls import MAX_BUTTONS, Button, ButtonStyle, ControlRow, control
 
 
 def act(kind: RoomKind, revision: Revision, *line: object) -> str:
@@ -14,6 +15,10 @@ def act(kind: RoomKind, revision: Revision, *line: object) -> str:
     It names the kind of room and the revision shown, never whose room it is.
     """
     return control("act", kind.name, revision.number, *line)
+
+
+def details_button(kind: RoomKind, revision: Revision, view: str = "model") -> Button:
+    return Button("Details", control("details", kind.name, revision.number, view))
 
 
 def outcome_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
@@ -25,12 +30,46 @@ def outcome_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
     return [Button("Swap outcome", control("swap", kind.name, revision.number, place))]
 
 
-def model_rows(seat: Seat, kind: RoomKind, revision: Revision) -> list[ControlRow]:
-    undo = Button("Undo", control("undo", kind.name, revision.number))
-    training = [Button(f"Train {n}", act(kind, revision, Train(n)), "primary") for n in (1, 10)]
-    own = kind.buttons(seat, revision)
-    views = [Option(name, f"/show {name}", view.about) for name, view in VIEWS.items()]
-    return [
-        [*own, undo] if kind.by_hand else [*training, undo, *own],
-        Menu("Another view of this model", act(kind, revision), views),
+def weight_rows(kind: RoomKind, revision: Revision, seat: Seat | None = None) -> list[ControlRow]:
+    """Offer a step down and up for each weight, and the form. With `seat`, only what it may do."""
+    shown = kind.name, revision.number
+    taps = [
+        Button(str(tap), control("nudge", *shown, dial, int(tap.is_up)))
+        for dial in dials_of(revision.session)
+        for tap in (nudge(dial, is_up=False), nudge(dial, is_up=True))
+        if seat is None or kind.allows(seat, tap)
     ]
+    if kind.is_shared or not taps:
+        return []
+    taps.append(Button("Set…", control("values", *shown)))
+    return [taps] if len(taps) <= MAX_BUTTONS else [taps[:4], taps[4:]]
+
+
+def learning_buttons(seat: Seat, kind: RoomKind, revision: Revision) -> list[Button]:
+    """Offer the ways in which the computer can find better weights."""
+    session = revision.session
+    fit_style: ButtonStyle = "secondary" if session.fit else "primary"
+    train_style: ButtonStyle = "primary" if session.data.is_cloud else "secondary"
+    buttons = []
+    if not session.data.is_cloud and kind.allows(seat, ExactFit()):
+        buttons.append(Button("Fit", act(kind, revision, ExactFit()), fit_style))
+    if not session.fit and kind.allows(seat, Train(1)):
+        buttons += [
+            Button(f"Train {n}", act(kind, revision, Train(n)), train_style) for n in (1, 10)
+        ]
+    return buttons
+
+
+def undo_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
+    return [Button("Undo", control("undo", kind.name, revision.number))] if revision.depth else []
+
+
+def in_rows(*groups: list[Button]) -> list[ControlRow]:
+    """Put groups of buttons side by side while they fit, and never part a small one."""
+    rows: list[list[Button]] = []
+    for group in groups:
+        if rows and len(rows[-1]) + len(group) <= MAX_BUTTONS:
+            rows[-1] += group
+        else:
+            rows += [group[at : at + MAX_BUTTONS] for at in range(0, len(group), MAX_BUTTONS)]
+    return [*rows]

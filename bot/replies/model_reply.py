@@ -1,49 +1,76 @@
-"""The reply about a model: whose it is, what changed, its numbers, its picture and its buttons."""
+"""The reply about a model: whose it is, its picture, a few lines and its controls."""
 
 import logging
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.actions.action import Command
-from bot.replies.buttons import model_rows, outcome_buttons
+from bot.replies import buttons
+from bot.replies.menus import data_menus, view_menu
 from bot.replies.reply import Reply
 from bot.rooms.kinds import RoomKind
 from bot.rooms.models import Change
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.views.listings import Listing
-from bot.wording import escape, lines
-from bot.wording.controls import Button, control
-from bot.wording.equations import equation
+from bot.wording import escape, first_words, lines
+from bot.wording.controls import Button, ControlRow, control
+from bot.wording.equations import short_equation
 from bot.wording.fit_report import fit_report
-from bot.wording.scores import score_lines, small_print
+from bot.wording.scores import FIGURES, Figure, score_lines
 from engine.session import Session
 
 log = logging.getLogger(__name__)
 
 NO_PICTURE = "-# The picture could not be drawn this time. `/show` tries again."
+NAME_WORDS, ACTION_WORDS = 3, 5  # with the room's label, a heading has 12 at most
 
 
 def heading(kind: RoomKind, revision: Revision, changed: bool = False) -> str:
-    text = f"**{kind.label}** · revision {revision.number}"
-    if not revision.action:
-        return text
-    who = escape(revision.author_name) if revision.author_name else "someone"
-    return f"{text} · {'' if changed else 'last change by '}{who}: {escape(revision.action)}"
+    """Say whose model it is and, after a change, what was done. A class is also told by whom."""
+    if not (changed and revision.action):
+        return f"**{kind.label}**"
+    who = escape(first_words(revision.author_name or "someone", NAME_WORDS))
+    action = escape(first_words(revision.action, ACTION_WORDS))
+    return f"**{kind.label}** · {f'{who}: ' if kind.is_shared else ''}{action}"
 
 
 def model_reply(
-    seat: Seat, change: Change, command: Command | None = None, note: str = ""
+    seat: Seat,
+    change: Change,
+    command: Command | None = None,
+    note: str = "",
+    extra: Sequence[Button] = (),
 ) -> Reply:
-    """Describe a revision in full. `note` is what the caller has to add."""
-    kind, after = change.kind, change.after
+    """Describe a revision. `note` and `extra` are what the caller has to add."""
+    kind, after, command = change.kind, change.after, command or Command()
     changed = after.number != change.before.number
     earlier = change.before.session if changed else None
     body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
+    swap = buttons.outcome_buttons(kind, after) if command.reports_fit else []
+    taps = [] if body.stays else buttons.weight_rows(kind, after, seat)
+    rows = model_rows(seat, kind, after, command.view_of(after.session), [*swap, *extra], taps)
     text = lines(body.text, kind.pointer(seat, after))
-    rows = model_rows(seat, kind, after)
-    if command and command.reports_fit and (swap := outcome_buttons(kind, after)):
-        rows.insert(1, swap)
     return replace(body, heading=heading(kind, after, changed), text=text, rows=rows)
+
+
+def model_rows(
+    seat: Seat,
+    kind: RoomKind,
+    revision: Revision,
+    view: str,
+    extra: Sequence[Button] = (),
+    taps: Sequence[ControlRow] = (),
+) -> list[ControlRow]:
+    """What is tapped most comes first, and keeps its place from one tap to the next."""
+    always = [*buttons.undo_buttons(kind, revision), buttons.details_button(kind, revision, view)]
+    learning = buttons.learning_buttons(seat, kind, revision)
+    return [
+        *taps,
+        *buttons.in_rows(learning, always, kind.buttons(seat, revision), [*extra]),
+        *data_menus(seat, kind, revision),
+        view_menu(kind, revision, view),
+    ]
 
 
 def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -> Reply:
@@ -53,8 +80,9 @@ def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -
         for label, target in [("Previous rows", listing.page - 1), ("More rows", listing.page + 1)]
         if 1 <= target <= listing.pages
     ]
-    text = lines(heading(kind, revision), note, listing.text)
-    return Reply(text, rows=[turns, *model_rows(seat, kind, revision)])
+    rows = buttons.in_rows(turns, kind.buttons(seat, revision))
+    rows.append(view_menu(kind, revision, listing.view))
+    return Reply(lines(note, listing.text), rows=rows, heading=heading(kind, revision))
 
 
 def describe(
@@ -63,10 +91,13 @@ def describe(
     after: Session,
     note: str = "",
     in_lesson: bool = False,
+    figures: Collection[Figure] = FIGURES,
 ) -> Reply:
-    """Give a model's numbers and picture, after a command that made it from `before`."""
+    """Give a model's picture and a few lines, after a command that made it from `before`.
+
+    A lesson names the `figures` that it has taught. Any other view speaks for itself.
+    """
     command = command or Command()
-    report = fit_report(after, in_lesson) if command.reports_fit and after.fit else None
     picture = None
     try:
         picture = command.picture(before, after)
@@ -74,14 +105,15 @@ def describe(
         if not command.changes:
             raise
         log.exception("Could not plan the picture for %s", command)  # the numbers must still go
-    text = lines(
-        note,
-        command.note(before or after, after),
-        report.text if report else "",
-        picture.caption if picture else NO_PICTURE,
-        score_lines(before, after),
-        equation(after, brief=report is not None),
-        small_print(after),
-    )
-    files = [report.attachment] if report and report.attachment else []
-    return Reply(text, picture, files=files, stays=report is not None)
+    caption = picture.caption if picture else NO_PICTURE
+    notes = lines(note, command.note(before or after, after))
+    scores = score_lines(before, after, figures)
+    if command.reports_fit and after.fit:
+        text = lines(notes, fit_report(after, in_lesson).text, scores, "" if picture else caption)
+        return Reply(text, picture, stays=True)
+    if command.view_of(after) != "model":
+        return Reply(lines(notes, caption), picture)
+    equation = short_equation(after, as_set=command.is_dial) if "equation" in figures else ""
+    if command.answers:
+        return Reply(lines(notes, equation, caption), picture)
+    return Reply(lines(scores, equation, notes, caption), picture)

@@ -61,6 +61,14 @@ class RoomKind:
             instead = f"Use /sandbox for a copy of your own that you can {action.command}."
             seat.require_staff(action.staff_only, instead)
 
+    def allows(self, seat: Seat, action: Action) -> bool:
+        """Whether a control for this action is worth offering."""
+        try:
+            self.check(seat, action)
+        except Refusal:
+            return False
+        return True
+
     def require_freedom(self, what: str) -> None:
         if self.by_hand:
             raise Refusal(f"{what} is off {self.by_hand}")
@@ -75,7 +83,7 @@ class RoomKind:
             return ""
         is_locked = seat.mode != OPEN and not seat.is_staff
         why = "A lecture is on, so you work on a copy. " if is_locked else ""
-        return f"-# {why}New here? `/lesson tour` shows you round."
+        return f"-# {why}New here? Try `/lesson name:tour`"
 
 
 class ClassRoom(RoomKind):
@@ -107,8 +115,8 @@ class Sandbox(RoomKind):
         return buttons
 
     def pointer(self, seat: Seat, revision: Revision) -> str:
-        if (latest := seat.class_revision) > revision.base:
-            return f"-# The class has moved on to revision {latest} since this was copied."
+        if seat.class_revision > revision.base:
+            return "-# The class model has moved on."
         if seat.member.guild and not (revision.stored or revision.action):
             return "-# This follows the class model until you first change it."
         return super().pointer(seat, revision)

@@ -30,6 +30,7 @@ class Look(NamedTuple):
 
 
 class Listing(NamedTuple):
+    view: str
     text: str
     page: int = 1
     pages: int = 1
@@ -47,7 +48,7 @@ def data_listing(look: Look) -> Listing:
         _table(session, page),
         f"-# Page {page:,} of {pages:,} · `/export` has every row and column in use.",
     )
-    return Listing(text, page, pages)
+    return Listing("data", text, page, pages)
 
 
 def _table(session: Session, page: int) -> str:
@@ -88,4 +89,4 @@ def history_listing(look: Look) -> Listing:
         for change in look.history
     ]
     lead = "The latest changes, newest first:" if changes else "Nobody has changed this model yet."
-    return Listing(lines(lead, *changes))
+    return Listing("history", lines(lead, *changes))

@@ -47,6 +47,11 @@ def shorten(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
+def first_words(text: str, most: int) -> str:
+    words = text.split()
+    return " ".join(words[:most]) + ("…" if len(words) > most else "")
+
+
 def number(value: float, digits: int = 3) -> str:
     """Write significant digits, keeping zeros that count: 4.50, 0.00226, 1,235, 1.2e+07."""
     if math.isinf(value):
@@ -109,7 +114,10 @@ def odds(log_odds: float) -> str:
 
 
 def loss(value: float) -> str:
-    return f"{value:.3f}" if 0.01 <= value < 1000 else number(value, 2)
+    """Write three decimals. A loss is never quite 0."""
+    if value < 0.0005:
+        return "< 0.001"
+    return f"{value:,.3f}" if value < 1e6 else number(value)
 
 
 def percent(share: float) -> str:

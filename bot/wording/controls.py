@@ -6,6 +6,7 @@ from typing import Literal
 
 from engine.errors import Refusal
 
+MAX_BUTTONS = 5  # in a row
 MAX_OPTIONS = 25
 MAX_OPTION_TEXT = 100
 

@@ -12,6 +12,7 @@ from engine.edits import usable_terms
 from engine.errors import listed
 from engine.recipe import write_spans
 from engine.session import Session
+from engine.terms import plain_terms
 
 MOST_TERMS_NAMED = 6
 
@@ -37,18 +38,28 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
         if data.recipe == old.recipe:
             return f"Nothing changed. {_rows(old, data) or 'No row is excluded or held out.'}"
         return lines(_rows(old, data), _weights(before, after))
-    entry = CATALOGUE[data.recipe.source]
-    credit = f" ({entry.credit})" if entry.credit else ""
     terms = ""
-    if data.recipe.terms == old.recipe.terms and data.table.names == old.table.names:
+    is_kept = data.recipe.terms == old.recipe.terms and data.table.names == old.table.names
+    if is_kept and data.recipe.terms != plain_terms(*CATALOGUE[data.recipe.source].columns):
         noun = "term is" if len(data.features) == 1 else "terms are"
         terms = f"The {noun} still {_terms(data, data.names[1:])}. "
     return lines(
-        f"**{data.recipe.source}**: {entry.about}{credit}.",
+        f"**{data.recipe.source}**: {CATALOGUE[data.recipe.source].about}.",
         _rows(old if data.recipe.source == old.recipe.source else data, data),
         terms + _weights(before, after),
-        outcome_note(after) if data.is_softmax or _is_other_outcome(old, data) else "",
+        outcome_note(after) if _is_other_outcome(old, data) else "",
     )
+
+
+def about_data(session: Session) -> str:
+    """Say where the rows come from, and which are in use."""
+    data, recipe = session.data, session.data.recipe
+    source = escape(recipe.source)
+    if recipe.upload is not None:
+        return lines(source, _rows(data, data))
+    entry = CATALOGUE[recipe.source]
+    credit = f" ({entry.credit})" if entry.credit else ""
+    return lines(f"{source}: {entry.about}{credit}.", _rows(data, data), outcome_note(session))
 
 
 def _is_other_outcome(old: Dataset, new: Dataset) -> bool:

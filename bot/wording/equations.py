@@ -20,31 +20,53 @@ from engine.model import class_probabilities, gradient, predict, sigmoid
 from engine.session import Session
 
 MOST_TERMS_SHOWN = 6
-MOST_EQUATIONS = 3
+MOST_TERMS_IN_SHORT, MOST_WORDS_IN_SHORT = 4, 6
+MOST_TERMS_IN_FULL = 30
 
 
-def equation(session: Session, brief: bool = False) -> str:
-    """Write the model in the data's units and, unless `brief`, as training sees it."""
+def short_equation(session: Session, as_set: bool = False) -> str:
+    """Write z in a line or two. `as_set` gives the weights that /weights and the taps move."""
     data = session.data
-    terms = [named(term_label(data, name)) for name in data.names[1 : MOST_TERMS_SHOWN + 1]]
+    if data.is_softmax:
+        classes, size = len(data.classes), count(len(data.features), "term")
+        return f"Softmax: each of {classes} classes has its own z, of {size}."
+    terms = _terms(session, MOST_TERMS_IN_SHORT)
+    while len(terms) > 1 and len(" ".join(terms).split()) > MOST_WORDS_IN_SHORT:
+        terms.pop()
+    if as_set and data.recipe.standardize:
+        return f"On z-scores: z = {weighted_sum(session.weights.tolist(), terms)}"
+    return _score(session, terms)
+
+
+def equation(session: Session) -> str:
+    """Write the model in the data's units and as training sees it, and its rule."""
+    data, terms = session.data, _terms(session, MOST_TERMS_IN_FULL)
     if data.is_softmax:
         return _softmax_equations(session, terms)
-    text = f"z = {weighted_sum(session.tidy_coefficients.tolist(), terms)}"
-    if len(terms) > 2 and not session.weights.any():
-        text = f"z = 0, as the bias and all {len(data.features)} weights are 0"
-    elif data.recipe.standardize and session.weights.any() and not brief:
+    text = _score(session, terms)
+    if data.recipe.standardize and session.weights.any():
         trained = weighted_sum(session.weights.tolist(), terms)
         text += f"\nStandardised, as training sees it: z = {trained}"
-    rule = f"p = σ(z) · predicts {named(data.classes[1])} when p ≥ {exact(session.threshold)}"
-    return f"{text}\n{rule}"
+    event, threshold = named(data.classes[1]), exact(session.threshold)
+    return f"{text}\nIt predicts {event} when the probability σ(z) is at least {threshold}."
+
+
+def _terms(session: Session, most: int) -> list[str]:
+    return [named(term_label(session.data, name)) for name in session.data.names[1 : most + 1]]
+
+
+def _score(session: Session, terms: list[str]) -> str:
+    if len(session.weights) > 3 and not session.weights.any():
+        return f"z = 0, as all {len(session.weights) - 1} weights are 0"
+    return f"z = {weighted_sum(session.tidy_coefficients.tolist(), terms)}"
 
 
 def _softmax_equations(session: Session, terms: list[str]) -> str:
     reference, *others = map(named, session.data.classes)
-    rule = f"p = softmax(z), with z({reference}) = 0 · predicts the likeliest class"
+    rule = f"The probabilities are softmax(z), with z({reference}) = 0. The likeliest is predicted."
     size = len(session.data.features)
-    if len(others) > MOST_EQUATIONS or size > MOST_TERMS_SHOWN:
-        return f"Each class has its own z = w·x + b, with {count(size, 'term')}.\n{rule}"
+    if len(others) * size > MOST_TERMS_IN_FULL:
+        return f"Each class has its own z, of {count(size, 'term')}: `/export` has them.\n{rule}"
     columns = zip(others, session.tidy_coefficients.T.tolist(), strict=True)
     return "\n".join([*(f"z({other}) = {weighted_sum(w, terms)}" for other, w in columns), rule])
 

@@ -13,14 +13,15 @@ from engine.exact.contrast import Results
 from engine.session import Session
 from engine.terms import MAX_TERMS
 
-MOST_CHARACTERS = 1300
-SHORTEST_SENTENCE = 400  # characters that warnings may not take from it
+LONGEST_SENTENCE = 1200  # characters
+MOST_WARNING_CHARACTERS = 1500
+MOST_TABLE_CHARACTERS = 1400
 TABLE_FILE = "fit.txt"
 
 
 @dataclass(frozen=True)
 class FitReport:
-    """The parts are plain text, except for `table`. `text` lays them out as one message."""
+    """The parts are plain text, except for `table`. `text` and `details` lay them out."""
 
     results: Results
     in_lesson: bool = False  # a lesson has chosen its data on purpose, and needs no cautions
@@ -49,13 +50,20 @@ class FitReport:
 
     @property
     def text(self) -> str:
-        """Discord Markdown."""
-        return self._message[0]
+        """The reply, in Discord Markdown: the sentence, and what must be known to trust it."""
+        quoted = f"> {escape(_cut(self.sentence, LONGEST_SENTENCE))}"
+        lead = ["**For your report**", quoted] if self.results.fit.converged else []
+        return "\n".join([*lead, *_as_many_as_fit(self._warnings, MOST_WARNING_CHARACTERS)])
+
+    @property
+    def details(self) -> str:
+        """The method, every weight and the figures of the whole model, in Discord Markdown."""
+        return self._details[0]
 
     @property
     def attachment(self) -> tuple[str, bytes] | None:
         """The whole report, if the text cannot hold it."""
-        if self._message[1]:
+        if self._details[1]:
             return None
         lines = [" ".join(self._title), "", self.sentence, "", *self._every_note, *self.cautions]
         lines += [*numbers.tables(self.results), "", *self.statistics, ""]
@@ -80,30 +88,29 @@ class FitReport:
         outcome = outcome_in_words(data, data.classes[1])
         return method, f"on {rows}: the odds of {outcome} against {reference}."
 
-    @cached_property
-    def _message(self) -> tuple[str, bool]:
-        """Return as much as a message has room for, the gravest first, and whether that is all."""
-        heading = f"**{self._title[0]}** {escape(self._title[1])}"
-        quoted = [f"**For your report**\n> {escape(self.sentence)}"]
-        if not self.results.fit.converged:
-            quoted = []
+    @property
+    def _warnings(self) -> list[str]:
+        """The gravest first."""
         notes = [escape(note) for note in self.notes]
-        warnings = [*notes[:1], *(f"⚠ {escape(line)}" for line in self.cautions), *notes[1:]]
+        return [*notes[:1], *(f"⚠ {escape(line)}" for line in self.cautions), *notes[1:]]
+
+    @cached_property
+    def _details(self) -> tuple[str, bool]:
+        """Return as much as a message has room for, and whether that is all that `text` lacks."""
+        heading = f"**{self._title[0]}** {escape(self._title[1])}"
         figures = [escape(line) for line in self.statistics]
         table = [*self.table, *reading_notes(self.results)]
-        lines = [heading, *quoted, *warnings, *table, *figures]
-        if self.notes == self._every_note and _length(lines) <= MOST_CHARACTERS:
-            return "\n".join(lines), True
-
+        is_told = (
+            len(self.sentence) <= LONGEST_SENTENCE
+            and self.notes == self._every_note
+            and _length(self._warnings) <= MOST_WARNING_CHARACTERS
+        )
+        if is_told and _length(table) <= MOST_TABLE_CHARACTERS:
+            return "\n".join([heading, *table, *figures]), True
         weights = count(len(self.results.weights), "estimate")
         pointer = f"The whole report, with all {weights}, is in {TABLE_FILE}."
-        room = MOST_CHARACTERS - _length([heading, pointer])
-        warnings = _as_many_as_fit(warnings, room - min(_length(quoted), SHORTEST_SENTENCE))
-        room -= _length(warnings)
-        quoted = [_cut(line, room - 1) for line in quoted]
-        figures = _as_many_as_fit(figures, room - _length(quoted))
-        table = _as_many_as_fit(table, room - _length(quoted + figures))
-        return "\n".join([heading, *quoted, *warnings, *table, pointer, *figures]), False
+        table = _as_many_as_fit(table, MOST_TABLE_CHARACTERS)
+        return "\n".join([heading, *table, pointer, *figures]), False
 
 
 def fit_report(session: Session, in_lesson: bool = False) -> FitReport:
@@ -114,7 +121,7 @@ def fit_report(session: Session, in_lesson: bool = False) -> FitReport:
 
 def _cut(text: str, room: int) -> str:
     """End between two words, so that no number loses digits, and say where the rest is."""
-    ending = f" … (continued in {TABLE_FILE})"
+    ending = " … (continued in Details)"
     return text if len(text) <= room else text[: room - len(ending)].rsplit(" ", 1)[0] + ending
 
 

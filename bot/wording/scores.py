@@ -1,59 +1,81 @@
 """How well a model does, and what a change did to that."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Literal, get_args
 
-from bot.wording import count, escape, exact, loss, percent, shorten
+from bot.wording import count, exact, lines, loss, percent, three_places, whole
 from engine.metrics import Metrics
 from engine.session import Session
 
+Figure = Literal["log-loss", "accuracy", "errors", "equation"]
+FIGURES: tuple[Figure, ...] = get_args(Figure)
 
-def _changes(before: Metrics | None, after: Metrics) -> str:
-    if before and (before.log_loss, before.errors) == (after.log_loss, after.errors):
-        return f"{_changes(None, after)} (unchanged)"
-
-    def figure(label: str, write: Callable[[Metrics], str]) -> str:
-        old = f"{write(before)} → " if before else ""
-        return f"{label} {old}**{write(after)}**"
-
-    return " · ".join(
-        [
-            figure("log-loss", lambda m: loss(m.log_loss)),
-            figure("accuracy", lambda m: percent(m.accuracy)),
-            figure("errors", lambda m: f"{m.errors:,}"),
-        ]
-    )
+_WRITERS: dict[Figure, Callable[[Metrics], str]] = {
+    "log-loss": lambda metrics: loss(metrics.log_loss),
+    "accuracy": lambda metrics: percent(metrics.accuracy),
+    "errors": lambda metrics: whole(metrics.errors),
+}
 
 
-def score_lines(before: Session | None, after: Session) -> str:
-    """Give the figures for the training and the test rows, as before → after."""
+def _change(figure: Figure, before: Metrics | None, after: Metrics) -> str:
+    new = _WRITERS[figure](after)
+    old = _WRITERS[figure](before) if before else new
+    return f"{figure} **{new}**" if old == new else f"{figure} {old} → **{new}**"
+
+
+def _line(*parts: str) -> str:
+    text = " · ".join(parts)
+    return text[:1].upper() + text[1:]
+
+
+def score_lines(
+    before: Session | None, after: Session, figures: Collection[Figure] = FIGURES
+) -> str:
+    """Give the figures as before → after, in lines that are short enough for a phone."""
     if before and not before.data.predicts_the_same(after.data):
         before = None  # figures for another file or outcome would only mislead
-    text = f"Training: {_changes(before.metrics if before else None, after.metrics)}"
+
+    def changes(old: Metrics | None, new: Metrics, *wanted: Figure) -> list[str]:
+        return [_change(figure, old, new) for figure in wanted if figure in figures]
+
+    old = before.metrics if before else None
+    first = changes(old, after.metrics, "log-loss")
+    if first and after.epoch:
+        first.append(f"epoch {after.epoch:,}")
+    text = lines(_line(*first), _line(*changes(old, after.metrics, "accuracy", "errors")))
     if test := after.test_metrics:
-        text += f"\nTest: {_changes(before.test_metrics if before else None, test)}"
+        tested = changes(before.test_metrics if before else None, test, "log-loss", "accuracy")
+        text = lines(text, f"Test: {' · '.join(tested)}" if tested else "")
     return text
 
 
-def small_print(session: Session) -> str:
-    """Give the kinds of error, the baseline to beat and the settings."""
+def every_score(session: Session) -> str:
+    """Give the figures in full, with the kinds of error and the baseline to beat."""
+
+    def scores(label: str, metrics: Metrics) -> str:
+        figures = [_change(figure, None, metrics) for figure in _WRITERS]
+        kinds = ""
+        if not session.data.is_softmax:
+            found = metrics.confusion
+            kinds = (
+                f"{count(found.fp, 'false positive')}, {count(found.fn, 'false negative')}, "
+                f"{count(found.tp, 'true positive')}, {count(found.tn, 'true negative')}"
+            )
+            figures += [] if metrics.auc is None else [f"AUC {three_places(metrics.auc)}"]
+        baseline = f"Always guessing the commonest class gets {percent(metrics.baseline)}."
+        return lines(f"**{count(metrics.rows, f'{label} row')}**", _line(*figures), kinds, baseline)
+
+    test = session.test_metrics
+    return lines(scores("training", session.metrics), scores("test", test) if test else "")
+
+
+def settings(session: Session) -> str:
     data, recipe = session.data, session.data.recipe
-
-    def errors(label: str, metrics: Metrics) -> str:
-        text = f"-# {count(metrics.rows, f'{label} row')}: "
-        if not data.is_softmax:
-            confusion = metrics.confusion
-            text += f"{count(confusion.fp, 'false positive')}, "
-            text += f"{count(confusion.fn, 'false negative')} · "
-        return f"{text}always guessing their commonest class gets {percent(metrics.baseline)}"
-
-    settings = [escape(shorten(recipe.source, 40))]
+    parts = ["fitted exactly" if session.fit else f"trained for {count(session.epoch, 'epoch')}"]
+    parts = parts if session.fit or session.epoch else []
+    parts.append(f"learning rate {exact(session.learning_rate)}")
     if data.is_cloud:
-        settings.append(f"noise {exact(recipe.noise)}")
+        parts.append(f"noise {exact(recipe.noise)}")
     if data.is_cloud or data.test:
-        settings.append(f"seed {recipe.seed}")
-    settings.append(f"epoch {session.epoch:,}" + (" (exact fit)" if session.fit else ""))
-    settings.append(f"learning rate {exact(session.learning_rate)}")
-    rows = [errors("training", session.metrics)]
-    if session.test_metrics:
-        rows.append(errors("test", session.test_metrics))
-    return "\n".join([*rows, f"-# {' · '.join(settings)}"])
+        parts.append(f"seed {recipe.seed}")
+    return _line(*parts)

@@ -3,12 +3,10 @@
 from discord import app_commands
 from discord.app_commands import Range
 
-from bot.actions import parse_command
-from bot.actions.action import BATCH, COORDINATE, EPOCHS, LEARNING_RATE, SHARE, WEIGHT, Action, Show
+from bot.actions.action import BATCH, COORDINATE, EPOCHS, LEARNING_RATE, SHARE, WEIGHT
 from bot.actions.dials import Bias, Probability, Reset, Threshold, ToggleSurface, Weights
 from bot.actions.training import LearningRate, Train
-from bot.chat.exchange import Exchange
-from bot.chat.topic import Interaction, Topic, handles
+from bot.chat.topic import Interaction, Topic
 
 
 class Playground(Topic, name="Move the model"):
@@ -105,11 +103,3 @@ class Playground(Topic, name="Move the model"):
     async def reset(self, interaction: Interaction) -> None:
         """Start again (on the class model, staff only)."""
         await self.run(interaction, Reset())
-
-    @handles("act")
-    async def act(self, exchange: Exchange, kind: str, number: str, *line: str) -> None:
-        command = parse_command(":".join(line))
-        if isinstance(command, Show):
-            await self.look(exchange.interaction, command, (kind, number))
-        elif isinstance(command, Action):
-            await self.run(exchange.interaction, command, (kind, number))

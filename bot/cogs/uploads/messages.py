@@ -1,20 +1,19 @@
 """What /upload says: its questions about a file, and the model that it made."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from bot.actions.fitting import ExactFit
 from bot.cogs.uploads.drafts import Draft, fingerprint
 from bot.cogs.uploads.summary import upload_details, upload_summary
-from bot.replies.buttons import act, outcome_buttons
+from bot.replies.buttons import outcome_buttons
+from bot.replies.menus import column_label as column_label
 from bot.replies.model_reply import model_reply
 from bot.replies.reply import Reply
 from bot.rooms.kinds import SANDBOX
 from bot.rooms.models import Change
 from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice, likely_targets
-from bot.wording import brief, count, escape, lines
-from bot.wording.controls import MAX_OPTION_TEXT, MAX_OPTIONS, Button, Menu, Option, control
+from bot.wording import count, escape, lines
+from bot.wording.controls import MAX_OPTIONS, Button, Menu, Option, control
 from engine.table import Table
 
 ASK_AGAIN = Button("Show the question", control("question"), "primary")
@@ -42,14 +41,6 @@ def offer_buttons(draft: Draft) -> list[Button]:
     ]
 
 
-def column_label(table: Table, name: str) -> str:
-    """Long names may be alike once they are cut, so they get their column's number."""
-    if len(name) <= MAX_OPTION_TEXT:
-        return name
-    number = f"{table.names.index(name) + 1}. "
-    return number + brief(name, MAX_OPTION_TEXT - len(number))
-
-
 def target_menu(table: Table, draft: Draft, page: int) -> Reply:
     ranked = likely_targets(table)
     pages = -(-len(ranked) // MAX_OPTIONS)
@@ -75,9 +66,8 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
 
 def loaded(seat: Seat, change: Change, choice: Choice, offers: Sequence[Button]) -> Reply:
     note = lines(upload_summary(choice), upload_details(choice))
-    reply, after = model_reply(seat, change, note=note), change.after
-    fit = Button("Fit", act(SANDBOX, after, ExactFit()), "success")
-    return replace(reply, rows=[[fit, *outcome_buttons(SANDBOX, after)], offers, *reply.rows])
+    extra = [*outcome_buttons(SANDBOX, change.after), *offers]
+    return model_reply(seat, change, note=note, extra=extra)
 
 
 def discarded(seat: Seat, draft: Draft) -> Reply:
