@@ -37,6 +37,11 @@ def data_columns(data: Dataset) -> list[Column]:
     return [Column(name, np.arange(1.0, data.table.rows + 1)), *columns]
 
 
+def event_value(data: Dataset, outcome: int) -> float:
+    """Return what the target's column holds for a class other than the reference."""
+    return float(data.training_values(data.recipe.target)[(data.train.labels == outcome).argmax()])
+
+
 def data_csv(session: Session) -> tuple[bytes, list[bytes]]:
     """Return the header, and the rows in pieces: training and test rows in the table's order."""
     data = session.data

@@ -1,3 +1,4 @@
+import json
 import re
 import runpy
 import shutil
@@ -14,6 +15,7 @@ from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
 
 AWKWARD = ['=say "hi"\\n, $x', "Übung\n😀 '); stop()", "NA", " "]
+needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
 
 def built_in(*lines):
@@ -26,13 +28,19 @@ def awkward():
     return play(session_on(columns, [AWKWARD[label] for label in y]), "/fit")
 
 
+def not_plain():
+    x, y = random_problem(np.random.default_rng(0), 400, 8)
+    names = ["Größe (cm)", "GroBe", "Gro e cm", "2nd", "体重", "if", "recursive", "split"]
+    columns = {'"""$a`\\ stop()': AWKWARD * 100, **dict(zip(names, x.T, strict=True))}
+    return play(session_on(columns, [AWKWARD[label] for label in y]), "/fit")
+
+
 def split_in_parts():
     x, y = random_problem(np.random.default_rng(0), 3000, 2)
     return play(session_on(named(x), y), "/fit")
 
 
 CASES = {
-    "holdout": built_in("/dataset cancer holdout:0.2 exclude:3, 7-9", "/fit"),
     "firth": built_in("/dataset xor", "/features x*y, x^2", "/fit"),
     "l2": built_in("/dataset hours", "/features hours, hours^2", "/fit l2:0.5"),
     "softmax": built_in("/dataset penguins holdout:0.1", "/fit"),
@@ -49,12 +57,6 @@ CASES = {
     "no main effects": built_in(
         "/dataset penguins", "/target positive:Adelie", "/features sex:island", "/fit"
     ),
-    "positive and reference": built_in(
-        "/dataset penguins",
-        "/target positive:Adelie",
-        "/features sex*bill_depth_mm reference:sex=male",
-        "/fit",
-    ),
     "numbers as levels": lambda: play(
         session_on({"h": [*HOURS, 5000], "g": [0.1, -2, 3] * 7}, [*PASSED, 1], "h, C(g)"), "/fit"
     ),
@@ -66,13 +68,31 @@ CASES = {
         session_on({"h": [*HOURS, 5e4]}, [*(PASSED + (np.arange(20) % 3 == 1)), 2]), "/fit"
     ),
     "awkward names": awkward,
+    "zipped parts with a penalty": lambda: play(split_in_parts(), "/fit l2:1"),
+}
+ORDINARY = {
+    "holdout": built_in("/dataset cancer holdout:0.2 exclude:3, 7-9", "/fit"),
+    "a keyword as the target": built_in("/dataset overlap", "/features x*y, x^2", "/fit"),
+    "positive and reference": built_in(
+        "/dataset penguins",
+        "/target positive:Adelie",
+        "/features sex*bill_depth_mm reference:sex=male",
+        "/fit",
+    ),
+    "a slope for each level": built_in(
+        "/dataset penguins", "/target positive:Adelie", "/features sex, sex:body_mass_g", "/fit"
+    ),
+    "codes as levels": lambda: play(
+        session_on({"h": HOURS, "g": ([0.1, -2, 1 / 3] * 7)[:20]}, PASSED, "h, C(g)"), "/fit"
+    ),
+    "names that are not plain": not_plain,
     "zipped parts": split_in_parts,
 }
 
 
 @pytest.fixture(params=CASES)
 def session(request, tmp_path):
-    session = CASES[request.param]()
+    session = (CASES | ORDINARY)[request.param]()
     for name, content in export_files(session, 1, 60_000):
         (tmp_path / name).write_bytes(content)
     return session
@@ -100,7 +120,7 @@ def test_the_python_script_gives_the_same_numbers(session, tmp_path, capsys):
     check(capsys.readouterr().out, session)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+@needs_r
 def test_the_r_script_gives_the_same_numbers(session, tmp_path):
     run = subprocess.run(["Rscript", "reproduce.R"], cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
@@ -116,3 +136,46 @@ def test_firths_script_does_not_need_its_head_start(session, tmp_path, capsys):
     assert changes == 1
     script.write_text(afresh)
     test_the_python_script_gives_the_same_numbers(session, tmp_path, capsys)
+
+
+def check_model(session, weights, errors, log_likelihood):
+    """A formula's terms come in an order of their own."""
+    ours = sorted((term.coefficient, term.standard_error) for term in estimates(session))
+    theirs = np.array(sorted(zip(weights, errors, strict=True)))
+    assert theirs[:, 0] == pytest.approx([weight for weight, _ in ours], rel=1e-5)
+    assert theirs[:, 1] == pytest.approx([error for _, error in ours], rel=1e-3)  # glm stops early
+    assert log_likelihood == pytest.approx(session.fit.log_likelihood)
+
+
+@pytest.mark.parametrize("session", ORDINARY, indirect=True)
+def test_an_ordinary_fit_leaves_a_formula_model_in_python(session, tmp_path):
+    left = runpy.run_path(str(tmp_path / "reproduce.py"))
+    model = left["model"]
+    check_model(session, model.params, model.bse, model.llf)
+    if session.test_metrics:
+        right = left["predicted"] == left["test"][model.model.endog_names]
+        assert right.mean() == pytest.approx(session.test_metrics.accuracy)
+
+
+@needs_r
+@pytest.mark.parametrize("session", ORDINARY, indirect=True)
+def test_an_ordinary_fit_leaves_a_formula_model_in_r(session, tmp_path):
+    asking = """invisible(capture.output(source("reproduce.R")))
+        for (row in list(coef(model), sqrt(diag(vcov(model))), logLik(model),
+                         drop1(model, test = "LRT")$LRT[-1])) cat(sprintf("%.15g", row), "\\n")"""
+    run = subprocess.run(["Rscript", "-e", asking], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    weights, errors, (log_likelihood,), tests = (
+        [float(word) for word in line.split()] for line in run.stdout.splitlines()
+    )
+    check_model(session, weights, errors, log_likelihood)
+    ours = json.loads((tmp_path / "model.json").read_text())["fit"]["term_tests"].values()
+    assert sorted(tests) == pytest.approx(sorted(test["chi2"] for test in ours), abs=1e-5)
+
+
+@pytest.mark.parametrize("session", ["positive and reference"], indirect=True)
+def test_the_formula_is_the_one_that_a_tutor_would_write(session, tmp_path):
+    for name in ("reproduce.R", "reproduce.py"):
+        script = (tmp_path / name).read_text()
+        assert "species ~ sex + bill_depth_mm + sex:bill_depth_mm" in script
+        assert len([line for line in script.splitlines() if line and line[0] != "#"]) < 20
