@@ -3,8 +3,9 @@
 import asyncio
 import logging
 import secrets
+from dataclasses import replace
 
-from cachetools import LRUCache
+from cachetools import TTLCache
 from discord import app_commands
 
 from bot.actions import parse_command
@@ -14,7 +15,7 @@ from bot.chat.gate import UNREACHABLE
 from bot.chat.topic import Interaction, Services, Topic, exchange_of, handles
 from bot.cogs.quiz import messages, writing
 from bot.cogs.quiz.queries import Poll, Questions
-from bot.cogs.quiz.question import LETTERS
+from bot.cogs.quiz.question import LETTERS, Practice
 from bot.rooms.keys import EVERYONE
 from bot.rooms.kinds import CLASS
 from bot.wording import count
@@ -27,6 +28,7 @@ from engine.session import Session
 log = logging.getLogger(__name__)
 
 RECOUNT_EVERY_S = 1.0
+RESULT_KEPT_S = 90  # long enough for a class to take it, and no longer, as it may hold an upload
 VOTE_INSTEAD = "Vote with the lettered buttons, or practise with /quiz."
 
 
@@ -39,7 +41,7 @@ class Quizzes(Topic, name="Test yourself"):
     def __init__(self, services: Services) -> None:
         super().__init__(services)
         self._questions = Questions(self.store.database, self.store.datasets)
-        self._results: LRUCache[int, asyncio.Task[Session]] = LRUCache(4)
+        self._results: TTLCache[int, asyncio.Task[Session]] = TTLCache(4, RESULT_KEPT_S)
 
     @app_commands.command(name="quiz")
     @app_commands.choices(topic=[app_commands.Choice(name=t, value=t) for t in writing.TOPICS])
@@ -52,14 +54,14 @@ class Quizzes(Topic, name="Test yourself"):
         answer: str | None = None,
         experiment: str | None = None,
     ) -> None:
-        """Practise, or as staff put a question to the class.
+        """Practise a round of five, or as staff put a question to the class.
 
         Args:
             topic: Any topic if you leave it out
             question: Staff only: a question of your own
             choices: Its two to five choices, with | between them
             answer: The letter of its right choice, if it has one
-            experiment: A command to run at its reveal, such as /threshold 0.8
+            experiment: A command to run at its reveal, such as /threshold value:0.8
         """
         exchange = exchange_of(interaction)
         seat = await self.seat(exchange)
@@ -95,10 +97,13 @@ class Quizzes(Topic, name="Test yourself"):
         )
         return [count(held, "vote")]
 
+    async def tidy(self) -> None:
+        self._results.expire()
+
     @handles("post-question")
     async def post(self, exchange: Exchange, number: str) -> None:
-        (await self.seat(exchange)).require_staff("post a class question", VOTE_INSTEAD)
         exchange.expect(private=True, in_place=True)
+        (await self.seat(exchange)).require_staff("post a class question", VOTE_INSTEAD)
         if not await self._questions.post(exchange.member, int(number)):
             await self._poll(exchange, number)  # it refuses a question that is no longer kept
             raise Refusal("That question is posted already. /quiz writes another.")
@@ -114,20 +119,41 @@ class Quizzes(Topic, name="Test yourself"):
     @handles("practise")
     async def practise(self, exchange: Exchange, topic: str | None) -> None:
         exchange.expect(private=True)
+        await self._ask_in(exchange, Practice(topic or ""))
+
+    @handles("next-question")
+    async def next_question(self, exchange: Exchange, number: str, choice: str) -> None:
+        exchange.expect(private=True)
+        poll = await self._questions.find(exchange.member, exchange.member.id, int(number))
+        await self._ask_in(exchange, poll.question.round_after(int(choice)))
+
+    async def _ask_in(self, exchange: Exchange, practice: Practice) -> None:
         seat = await self.seat(exchange)
         # An experiment that trains a model that is to be solved by hand would solve it.
         member, at_hand = seat.member, (await self.models.current(seat)).session
         model = Session.new() if seat.kind.by_hand else at_hand
-        made = await compute(lambda: writing.generate(topic, model, secrets.randbits(31)))
-        poll = await self._questions.add(member, member.id, *made)
-        await exchange.send(await compute(lambda: messages.practice_question(poll)))
+        question, about = await compute(
+            lambda: writing.generate(practice.topic, model, secrets.randbits(31), practice.asked)
+        )
+        question = replace(question, practice=practice)
+        poll = await self._questions.add(member, member.id, question, about)
+        await exchange.send(await compute(lambda: messages.practice_question(poll, practice)))
 
     @handles("answer")
     async def answer_practice(self, exchange: Exchange, number: str, choice: str) -> None:
         exchange.expect(private=True)
         poll = await self._questions.find(exchange.member, exchange.member.id, int(number))
+        chosen = await self._questions.first_answer(exchange.member, poll.id, int(choice))
         after = await _experiment(poll)
-        await exchange.send(await compute(lambda: messages.feedback(poll, after, int(choice))))
+        await exchange.send(await compute(lambda: messages.feedback(poll, after, chosen)))
+
+    @handles("question-details")
+    async def details(self, exchange: Exchange, number: str, whose: str) -> None:
+        exchange.expect(private=True, in_place=False)
+        owner = exchange.member.id if whose == messages.MINE else EVERYONE
+        poll = await self._questions.find(exchange.member, owner, int(number))
+        after = await self._result(poll)
+        await exchange.send(await compute(lambda: messages.details(poll, after)))
 
     async def _poll(self, exchange: Exchange, number: int | str) -> Poll:
         return await self._questions.find(exchange.member, EVERYONE, int(number))
@@ -145,17 +171,17 @@ class Quizzes(Topic, name="Test yourself"):
 
     @handles("revote")
     async def revote(self, exchange: Exchange, number: str) -> None:
-        (await self.seat(exchange)).require_staff("open a second round", VOTE_INSTEAD)
         exchange.expect(private=False, in_place=True)
+        (await self.seat(exchange)).require_staff("open a second round", VOTE_INSTEAD)
         if not await self._questions.open_round_two((await self._poll(exchange, number)).id):
             raise Refusal("That question is past its first round. Press Reveal to finish it.")
         await self._recount(exchange, number)
 
     @handles("reveal")
     async def reveal(self, exchange: Exchange, number: str) -> None:
+        exchange.expect(private=False, in_place=True)
         (await self.seat(exchange)).require_staff("reveal the answer", VOTE_INSTEAD)
         poll = await self._poll(exchange, number)
-        exchange.expect(private=False, in_place=True)
         again = poll.revealed  # the class needs it only once
         if not (again or await self._questions.close(poll.id)):
             raise Refusal("That answer has just been revealed.")
@@ -171,11 +197,15 @@ class Quizzes(Topic, name="Test yourself"):
         poll = await self._poll(exchange, number)
         await self.take_copy(exchange, "copied the question's model", await self._result(poll))
 
-    def _result(self, poll: Poll) -> asyncio.Task[Session]:
-        """Run a class question's experiment once, however many students take its result."""
-        if poll.id not in self._results:
-            self._results[poll.id] = asyncio.create_task(_experiment(poll))
-        return self._results[poll.id]
+    async def _result(self, poll: Poll) -> Session:
+        """Run a question's experiment once, however many students take its result."""
+        if (work := self._results.get(poll.id)) is None:
+            work = self._results[poll.id] = asyncio.create_task(_experiment(poll))
+        try:
+            return await work
+        except BaseException:
+            self._results.pop(poll.id, None)
+            raise
 
     async def _recount(self, exchange: Exchange, number: str, rest_s: float = 0) -> None:
         """Bring the clicked ballot up to date, with one edit for all the clicks since the last.

@@ -5,19 +5,29 @@ from dataclasses import replace
 
 from bot.actions import parse_command
 from bot.cogs.quiz.queries import Poll
-from bot.cogs.quiz.question import LETTERS, Question
+from bot.cogs.quiz.question import LETTERS, ROUND_LENGTH, Practice, Question
 from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
-from bot.views.model import model_picture
+from bot.views.catalogue import VIEWS
+from bot.views.picture import Picture
 from bot.wording import count, escape, lines
 from bot.wording.controls import Button, ControlRow, control
-from bot.wording.equations import equation
 from engine.session import Session
 
+MINE, CLASS_WIDE = "mine", "class"  # whose question a Details button is about
 
-def _asked(question: Question, title: str) -> str:
+
+def _asked(question: Question) -> str:
     choices = (f"**{LETTERS[i]}** · {choice.text}" for i, choice in enumerate(question.choices))
-    return lines(f"### {title}", question.text, *choices)
+    return lines(question.text, *choices)
+
+
+def _picture(poll: Poll) -> Picture:
+    return VIEWS[poll.question.view].picture(poll.session)
+
+
+def _onward(poll: Poll) -> list[ControlRow]:
+    return [poll.question.onward] if poll.question.onward else []
 
 
 def _letters(poll: Poll, handler: str) -> list[Button]:
@@ -32,35 +42,38 @@ def _split(poll: Poll, label: str, tally: Counter[int]) -> str:
 
 def ballot(poll: Poll, tallies: list[Counter[int]]) -> Reply:
     """The class question as it stands. The round in progress shows only how many have voted."""
-    text = _asked(poll.question, "Class question")
-    voters = f"{count(tallies[-1].total(), 'vote')}"
+    text, voters = _asked(poll.question), count(tallies[-1].total(), "vote")
+    heading, onward = poll.question.heading or "### Class question", _onward(poll)
+    sheet = Reply("", rows=onward, heading=heading, stays=True)
     if poll.revealed:
-        return Reply(lines(text, f"-# Voting closed with {voters}. The answer is below."))
+        closed = f"-# Voting closed with {voters}. The answer is below."
+        return replace(sheet, text=lines(text, closed))
     staff = [Button("Reveal", control("reveal", poll.id), "success")]
     if poll.round == 1:
         staff.insert(0, Button("Revote", control("revote", poll.id)))
     else:
         first = _split(poll, "Round one", tallies[0])
         text = lines(text, first, "**Round two is open.** Argue it out, then vote again.")
-    footer = f"-# {voters} so far · votes are hidden, and you can change yours"
-    return Reply(lines(text, footer), rows=[_letters(poll, "vote"), staff])
+    footer = f"-# {voters} so far · hidden, and yours can change"
+    return replace(sheet, text=lines(text, footer), rows=[_letters(poll, "vote"), staff, *onward])
 
 
 def class_question(poll: Poll) -> Reply:
-    return replace(ballot(poll, [Counter()]), picture=model_picture(poll.session))
+    return replace(ballot(poll, [Counter()]), picture=_picture(poll))
 
 
 def preview(poll: Poll) -> Reply:
     """A teacher's own question, as the class will read it."""
     question = poll.question
     text = lines(
-        _asked(question, f"Preview, with {count(len(question.choices), 'choice')}"),
+        _asked(question),
         "\n" + (_answer(question) or "It has no answer, so it is a poll."),
-        question.experiment and f"Reveal will run {escape(question.experiment)}",
+        question.experiment and f"Reveal will run {_command(question.experiment)}",
         "-# Post shows the class the question, not the answer. To change it, send `/quiz` again.",
     )
     post = Button("Post", control("post-question", poll.id), "success")
-    return Reply(text, model_picture(poll.session), [[post]])
+    heading = f"### Preview, with {count(len(question.choices), 'choice')}"
+    return Reply(text, _picture(poll), [[post]], heading=heading)
 
 
 def posted(poll: Poll) -> Reply:
@@ -74,35 +87,70 @@ def _answer(question: Question) -> str:
     return f"The answer is **{LETTERS[question.answer]}** · {right}"
 
 
-def practice_question(poll: Poll) -> Reply:
-    text = _asked(poll.question, "Practice question")
-    return Reply(text, model_picture(poll.session), [_letters(poll, "answer")])
+def _command(line: str) -> str:
+    return escape(str(parse_command(line)))
 
 
-def _answered(poll: Poll, after: Session, lead: str, rows: list[ControlRow]) -> Reply:
+def _outcome(poll: Poll, after: Session) -> Reply:
+    """Picture what the experiment did, and give the model's numbers."""
+    if not poll.question.experiment:
+        return replace(describe(None, None, after), picture=_picture(poll))
+    action = parse_command(poll.question.experiment)
+    return describe(action, poll.session if action.changes else None, after)
+
+
+def _details_button(poll: Poll, whose: str) -> Button:
+    return Button("Details", control("question-details", poll.id, whose))
+
+
+def details(poll: Poll, after: Session) -> Reply:
+    """What an answer leaves out: the question, the commands behind it, and the numbers."""
     question = poll.question
-    text = lines(lead, _answer(question), question.explanation)
-    if not question.experiment:
-        return Reply(lines(text, equation(poll.session)), model_picture(poll.session), rows)
-    action = parse_command(question.experiment)
-    ran = f"\n**The experiment:** {escape(str(action))}"
-    result = describe(action, poll.session, after, ran)
-    return replace(result, text=lines(text, result.text), rows=rows)
+    text = lines(
+        _asked(question),
+        "\n" + _answer(question),
+        f"Its model was set up with {', '.join(map(_command, question.setup))}"
+        if question.setup
+        else "",
+        question.experiment and f"**The experiment:** {_command(question.experiment)}",
+        _outcome(poll, after).text,
+    )
+    return Reply(text, heading="### The question in full")
 
 
 def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
+    question, outcome = poll.question, _outcome(poll, after)
     labels = ["Round one", "Round two"] if len(tallies) > 1 else ["Votes"]
     splits = (_split(poll, label, tally) for label, tally in zip(labels, tallies, strict=True))
-    lead = lines("### The reveal", poll.question.text, *splits)
+    text = lines(*splits, _answer(question), question.explanation)
+    if not (question.explanation or question.heading):
+        ran = question.experiment and lines(f"**{_command(question.experiment)}**", outcome.text)
+        text = lines(question.text, text, ran)
     take = Button("Try it myself", control("try-question", poll.id), "success")
-    return _answered(poll, after, lead, [[take]])
+    rows = [[take, _details_button(poll, CLASS_WIDE)], *_onward(poll)]
+    heading = question.heading or "### The reveal"
+    return Reply(text, outcome.picture, rows, heading=heading, stays=True)
+
+
+def practice_question(poll: Poll, practice: Practice) -> Reply:
+    heading = f"### Question {len(practice.asked) + 1} of {ROUND_LENGTH}"
+    return Reply(_asked(poll.question), _picture(poll), [_letters(poll, "answer")], heading=heading)
 
 
 def feedback(poll: Poll, after: Session, chosen: int) -> Reply:
     question, choice = poll.question, poll.question.choices[chosen]
-    lead = lines("### Right", question.text, choice.feedback)
+    practice = question.round_after(chosen)
+    verdict, text = "Right", lines(_answer(question), choice.feedback, question.explanation)
     if chosen != question.answer:
         yours = f"You chose **{LETTERS[chosen]}** · {choice.text}"
-        lead = lines("### Not quite", question.text, yours, choice.feedback)
-    another = Button("Another question", control("practise", question.topic), "primary")
-    return _answered(poll, after, lead, [[another]])
+        verdict = "Not quite"
+        text = lines(yours, choice.feedback, "\n" + _answer(question), question.explanation)
+    score = f"{practice.score} of {len(practice.asked)}"
+    if practice.is_over:
+        heading = f"### {verdict} · you scored {score}"
+        onward = Button("Another round", control("practise", practice.topic), "primary")
+    else:
+        heading = f"### {verdict} · {score} so far"
+        onward = Button("Next question", control("next-question", poll.id, chosen), "primary")
+    rows = [[onward, _details_button(poll, MINE)]]
+    return Reply(text, _outcome(poll, after).picture, rows, heading=heading)

@@ -94,6 +94,15 @@ class Questions:
         values = (member.id, choice, number)
         return bool(await self._database.write(*introduce(member), (statement, values)))
 
+    async def first_answer(self, member: Member, number: int, choice: int) -> int:
+        """Record an answer in practice, unless there is one. Return the one that counts."""
+        statement = (
+            "INSERT INTO votes (question, round, member, choice) SELECT id, 1, ?, ?"
+            " FROM questions WHERE id = ? ON CONFLICT DO UPDATE SET choice = choice RETURNING choice"
+        )
+        rows = await self._database.write((statement, (member.id, choice, number)))
+        return rows[0]["choice"] if rows else choice
+
     async def open_round_two(self, number: int) -> bool:
         statement = (
             "UPDATE questions SET round = 2 WHERE id = ? AND round = 1 AND NOT revealed RETURNING 1"

@@ -1,7 +1,7 @@
 """Makes quiz questions: from the model at hand, or from a teacher's own words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from random import Random
@@ -24,6 +24,7 @@ TOPICS = tuple(KINDS)
 OWN_TOPIC = "own"
 MOST_CELLS = 50_000  # in X: a question may train for 400 epochs, and must still feel instant
 DRAWS = 4  # of fresh numbers for one kind of question, before the next kind is tried
+PASSES = 25  # over the spare models: the last kind of a round must come up
 SMALLEST_GAP = 0.045  # between two choices' numbers
 MOST_EXPLAINED = 500
 CHOICE = re.compile(r"(?:\([^()\[\]]*\)|[^|])+")  # the bar in P(y|x) ends no choice
@@ -39,50 +40,55 @@ class KindText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     right: str
     explanation: str
     choices: dict[str, ChoiceText]
+    practice_only: bool = False  # it uses a term of another topic, which a class may not have met
 
 
 class TopicText(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    otherwise: tuple[str, ...]  # sets up a model on which a question can always be asked
+    otherwise: tuple[tuple[str, ...], ...]  # sets up models that between them suit every kind
     kinds: dict[str, KindText]
 
 
 TEXTS = read_folder("bot.cogs.quiz", "content", TopicText)
 
 
-def generate(topic: str | None, session: Session, seed: int) -> tuple[Question, Session]:
-    """Return a question, and the session that it is about: the given one wherever that suits."""
+def generate(
+    topic: str | None, session: Session, seed: int, asked: Collection[str] | None = None
+) -> tuple[Question, Session]:
+    """Return a question, and the session that it is about: the given one wherever that suits.
+
+    `asked` holds the kinds that a round of practice has had. Without it, this is for the class.
+    """
     random = Random(seed)
     topic = pick("quiz topic", topic, TOPICS) if topic else random.choice(TOPICS)
+    texts = TEXTS[topic].kinds
+    if asked is None:
+        kinds = [kind for kind in KINDS[topic] if not texts[kind.__name__].practice_only]
+    else:
+        kinds = [kind for kind in KINDS[topic] if f"{topic}/{kind.__name__}" not in asked]
     for model in _models(topic, session):
-        for kind in random.sample(KINDS[topic], len(KINDS[topic])):
+        for kind in random.sample(kinds, len(kinds)):
             for _ in range(DRAWS):
                 with suppress(Unsuited, Refusal):
                     trial = kind(model, random)
-                    text = TEXTS[topic].kinds[kind.__name__]
                     preface = _preface(trial, borrowed=model is not session)
-                    asked = (
-                        replace(trial.before, query=trial.point) if trial.point else trial.before
-                    )
-                    return _write(topic, preface, text, trial, random), asked
-    raise ValueError(f"quiz/{topic}.toml: no question suits the model that `otherwise` sets up")
+                    question = _write(topic, preface, texts[kind.__name__], trial, random)
+                    shown = replace(trial.before, query=trial.point or trial.before.query)
+                    return replace(question, kind=f"{topic}/{kind.__name__}"), shown
+    raise ValueError(f"quiz/{topic}.toml: no question suits the models that `otherwise` sets up")
 
 
 def _models(topic: str, session: Session) -> Iterator[Session]:
     if two_classes(session) and session.data.train.design.size <= MOST_CELLS:
         yield session
-    for _ in range(DRAWS):
-        yield staged(*TEXTS[topic].otherwise)
+    for _ in range(PASSES):
+        for script in TEXTS[topic].otherwise:
+            yield staged(*script)
 
 
 def _preface(trial: Trial, borrowed: bool) -> str:
     if borrowed:
-        return (
-            f"*This question uses its own model, on the {trial.before.data.recipe.source} data.*\n"
-        )
-    if trial.setup:
-        commands = listed([f"`{line}`" for line in trial.setup])
-        return f"*This question uses a copy of the model, after* {commands}.\n"
-    return ""
+        return f"-# About a model of its own, on the {trial.before.data.recipe.source} data\n"
+    return "-# About a changed copy of the model\n" if trial.setup else ""
 
 
 def _write(topic: str, preface: str, text: KindText, trial: Trial, random: Random) -> Question:
@@ -101,7 +107,8 @@ def _write(topic: str, preface: str, text: KindText, trial: Trial, random: Rando
     )
     asked, explanation = preface + filled(text.ask), filled(text.explanation)
     require(_length(asked, choices) < MOST_ASKED and len(explanation) < MOST_EXPLAINED)
-    return Question(topic, asked, choices, keys.index(trial.answer), trial.experiment, explanation)
+    answer = keys.index(trial.answer)
+    return Question(topic, asked, choices, answer, trial.experiment, explanation, setup=trial.setup)
 
 
 def _distinct(trial: Trial) -> list[str]:
@@ -155,7 +162,9 @@ def _tried(experiment: str, session: Session) -> str:
     except Refusal as refusal:
         raise Refusal(f"The experiment would not run. {refusal}") from None
     if isinstance(action, Show):
-        raise Refusal("/show changes nothing, so it is no experiment. Try one such as /train 50")
+        raise Refusal(
+            "/show changes nothing, so it is no experiment. Try one such as /train epochs:50"
+        )
     if len(str(action)) > MOST_EXPLAINED:
         raise Refusal(f"The experiment is too long. Keep it under {MOST_EXPLAINED} characters.")
     return str(action)

@@ -11,7 +11,8 @@ from scipy.special import expit
 from scipy.stats import mannwhitneyu
 
 from bot.actions import play
-from bot.cogs.quiz.question import Question
+from bot.actions.training import Train
+from bot.cogs.quiz.question import ROUND_LENGTH, Question
 from bot.cogs.quiz.topics import KINDS
 from bot.cogs.quiz.writing import TEXTS, TOPICS, generate, own_question
 from engine.errors import Refusal
@@ -185,6 +186,8 @@ SOLVERS = {
     "What is its **probability**": lambda r: r.nearest(expit(r.case()[0])),
     "multiply the odds by": multiplied,
     "Compare two rows": odds_ratio,
+    "What **odds** of": lambda r: r.nearest(math.exp(r.case()[0])),
+    "What is the **score z**": lambda r: r.nearest(r.case()[0]),
 }
 
 
@@ -197,7 +200,7 @@ def phrase_of(question):
 def asked(states):
     """(the state's name, the question, the session that it is about), many times over."""
     return [
-        (name, *generate(topic, session, SEEDS * place + seed))
+        (name, *generate(topic, session, SEEDS * place + seed, asked=()))
         for place, (name, session) in enumerate(states.items())
         for topic in TOPICS
         for seed in range(SEEDS)
@@ -215,7 +218,7 @@ def test_every_kind_is_asked_and_each_topic_has_three_on_a_new_model(asked):
     assert {phrase_of(question) for _, question, _ in asked} == set(SOLVERS)
     for topic in TOPICS:
         assert {kind.__name__ for kind in KINDS[topic]} == set(TEXTS[topic].kinds)
-        assert len({phrase_of(generate(topic, Session.new(), s)[0]) for s in range(20)}) >= 3
+        assert len({phrase_of(generate(topic, Session.new(), s, ())[0]) for s in range(20)}) >= 3
 
 
 def test_questions_fit_a_message_and_can_be_stored(asked, is_inert):
@@ -233,11 +236,55 @@ def test_a_question_says_when_it_is_about_another_model(asked, states):
         # The question may have marked its own query point.
         kept = ("data", "weights", "threshold", "learning_rate", "run")
         same = all(getattr(session, part) is getattr(states[name], part) for part in kept)
-        assert same != question.text.startswith("*This question uses")
+        assert same != question.text.startswith("-# About a")
         if name in ("softmax", "digits", "huge upload"):
-            assert "its own model" in question.text
+            assert "a model of its own" in question.text
         if name == "new" or (name in ("hours", "awkward upload") and question.topic != "xor"):
-            assert "its own model" not in question.text
+            assert "a model of its own" not in question.text
+
+
+def test_a_round_repeats_no_kind_of_question_and_every_answer_in_it_is_right(states):
+    for seed, session in enumerate(states.values()):
+        for topic in [*TOPICS, None]:
+            kinds, phrases = [], set()
+            for _ in range(ROUND_LENGTH):
+                question, about = generate(topic, session, seed, kinds)
+                expected = SOLVERS[phrase_of(question)](Run(question, about))
+                assert question.choices[question.answer].text.startswith(expected)
+                kinds.append(question.kind)
+                phrases.add(phrase_of(question))
+            assert len(phrases) == ROUND_LENGTH
+
+
+# Every class knows weights, the bias, the score, the sigmoid, p, the boundary and accuracy.
+TERMS = {
+    "threshold|false positive|false negative": {"threshold"},
+    r"log-loss|\bloss|epoch|\btrain": {"training", "xor"},
+    "gradient|learning rate": {"training"},
+    "odds|logit": {"odds"},
+    "AUC|ROC|precision|recall|overfit|penalt|L2|holdout|held-out|likelihood|interval": set(),
+}
+
+
+def test_a_class_question_uses_no_term_beyond_its_topic(states):
+    seen = set()
+    for place, session in enumerate(states.values()):
+        for topic in TOPICS:
+            for seed in range(4):
+                question, _ = generate(topic, session, 4 * place + seed)
+                said = [question.text, question.explanation, *(c.text for c in question.choices)]
+                foreign = "|".join(terms for terms, topics in TERMS.items() if topic not in topics)
+                assert not re.search(foreign, " ".join(said).replace("{loss}", "")), question
+                seen.add(question.kind)
+    kinds = [(f"{t}/{name}", kind) for t in TOPICS for name, kind in TEXTS[t].kinds.items()]
+    assert seen == {name for name, kind in kinds if not kind.practice_only}
+
+
+def test_a_question_and_its_answer_each_fit_a_phone(asked):
+    for _, question, _ in asked:
+        texts = [choice.text for choice in question.choices]
+        assert len(re.findall(r"\S*\w\S*", " ".join([question.text, *texts]))) <= 75, question
+        assert len(re.findall(r"\S*\w\S*", question.explanation)) <= 60, question
 
 
 def test_the_right_choice_has_no_favourite_place(asked):
@@ -261,7 +308,8 @@ def test_an_unknown_topic_names_the_nearest():
 
 def test_a_teachers_question_is_escaped_and_its_experiment_tidied(is_inert):
     question = own_question("@everyone __why__?", " a | @here |", " b", "train  5", Session.new())
-    assert (len(question.choices), question.answer, question.experiment) == (2, 1, "/train 5")
+    assert (len(question.choices), question.answer) == (2, 1)
+    assert question.experiment == str(Train(5))
     assert is_inert(question.text + question.choices[1].text)
 
 

@@ -1,6 +1,8 @@
 import asyncio
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -129,7 +131,50 @@ async def test_practice_gives_feedback_on_the_wrong_answer_chosen(server, studen
     assert "no longer kept" in (await student.classmate().press(asked, "A")).text
     marked = await student.press(asked, "ABCDE"[wrong])
     assert marked.private and question["choices"][wrong]["feedback"] in marked.text
-    assert "A" in (await student.press(marked, "Another question")).buttons
+    assert "A" in (await student.press(marked, "Next question")).buttons
+
+
+def newest_question(server, student):
+    query = "SELECT question FROM questions WHERE owner = ? ORDER BY id DESC LIMIT 1"
+    return json.loads(server.query(query, student.id)[0][0])
+
+
+async def test_a_round_is_five_different_questions_and_scores_each_first_answer(own_server):
+    server, student = own_server, own_server.teacher().classmate()
+    message, kinds = await student("/quiz weights"), set()
+    for place, is_right in enumerate([True, False, True, False, True], start=1):
+        assert f"Question {place} of 5" in message.text and message.image
+        question, letters = newest_question(server, student), dict(message.buttons)
+        kinds.add(question["kind"])
+        right, wrong = "ABCDE"[question["answer"]], "ABCDE"[not question["answer"]]
+        await student.press(message, right if is_right else wrong)
+        await student.operate(message, letters[right])  # a second tap changes nothing
+        assert ("Not quite" in message.text) != is_right
+        if place == 3:
+            await server.restart()
+        if place < 5:
+            assert f"{(place + 1) // 2} of {place} so far" in message.text
+            await student.press(message, "Next question")
+    assert len(kinds) == 5 and "you scored 3 of 5" in message.text
+    details = await student.press(message, "Details")
+    assert details.private and question["choices"][2]["text"] in details.text
+    assert "you scored" in message.text
+    assert "Question 1 of 5" in (await student.press(message, "Another round")).text
+    assert newest_question(server, student)["topic"] == "weights"
+
+
+async def test_a_question_stored_without_a_round_begins_one(server, student):
+    asked = await student("/quiz bias")
+    with closing(sqlite3.connect(server.database, isolation_level=None)) as database:
+        database.execute(
+            "UPDATE questions SET question = json_remove(question, '$.practice', '$.kind',"
+            " '$.view', '$.setup', '$.heading', '$.onward') WHERE owner = ?",
+            [student.id],
+        )
+    assert "practice" not in newest_question(server, student)
+    assert "of 1 so far" in (await student.press(asked, "A")).text
+    assert "Question 2 of 5" in (await student.press(asked, "Next question")).text
+    assert newest_question(server, student)["topic"] == "bias"
 
 
 async def test_a_challenge_is_by_hand_keeps_the_best_entry_and_ranks_in_private(

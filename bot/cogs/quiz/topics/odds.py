@@ -55,6 +55,13 @@ def from_score(session: Session, random: Random) -> Trial:
     return _shown(session, case, case.p(session), numbers)
 
 
+def score_to_odds(session: Session, random: Random) -> Trial:
+    case = _off_centre(session, random)
+    z, p = case.z(session), case.p(session)
+    numbers = {"odds": math.exp(z), "against": math.exp(-z), "p": p, "z": z}
+    return _shown(session, case, p / (1 - p), numbers)
+
+
 def multiplied(session: Session, random: Random) -> Trial:
     case, times = pick_case(session, random, 0.15, 0.8), random.choice((2, 3, 4))
     experiment = f"/bias {typed(session.weights[0] + math.log(times))}"
@@ -98,4 +105,4 @@ def odds_ratio(session: Session, random: Random) -> Trial:
     return Trial(session, command, _asked(session, command), matching(0, errors), values)
 
 
-KINDS: tuple[Kind, ...] = (from_probability, from_score, multiplied, odds_ratio)
+KINDS: tuple[Kind, ...] = (from_probability, from_score, score_to_odds, multiplied, odds_ratio)

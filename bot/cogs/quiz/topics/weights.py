@@ -1,10 +1,12 @@
 """Questions about setting the weights by hand."""
 
+from dataclasses import replace
 from random import Random
 
 import numpy as np
 
 from bot.actions import play
+from bot.actions.facts import FACTS
 from bot.actions.facts.fact import plain_columns, require
 from bot.cogs.quiz.topics.trial import (
     Kind,
@@ -92,4 +94,16 @@ def one_weight(session: Session, random: Random) -> Trial:
     return Trial(session, experiment, after, answer, values, point=case.point)
 
 
-KINDS: tuple[Kind, ...] = (double, flip, zero, one_weight)
+def score(session: Session, random: Random) -> Trial:
+    """Asked only where the sum can be done from the rounded numbers that the question shows."""
+    case, weights = pick_case(session, random), session.weights
+    require(case.point and plain_columns(session) and not session.data.recipe.standardize)
+    require(np.abs(weights * case.design).sum() <= 10)
+    z, p = case.z(session), case.p(session)
+    numbers = {"z": z, "no_bias": z - weights[0], "no_values": weights.sum(), "p": p}
+    working = FACTS["working"].text(replace(session, query=case.point))
+    values = {"case": case.label, "case_working": working, "case_p": probability(p)}
+    return Trial(session, "", session, "z", values, numbers, point=case.point)
+
+
+KINDS: tuple[Kind, ...] = (double, flip, zero, one_weight, score)
