@@ -9,6 +9,8 @@ import numpy as np
 from engine.arrays import Array, Indices
 from engine.model import log_loss, predict, sigmoid
 
+Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
+
 
 class Confusion(NamedTuple):
     """True and false positives and negatives. "Positive" means predicted to be class 1."""
@@ -112,6 +114,24 @@ class Metrics:
         """The area under the ROC curve: the chance that a class 1 row outscores a class 0 row."""
         false_rate, true_rate = self.roc()
         return float(np.trapezoid(true_rate, false_rate))
+
+    @property
+    def auc_interval(self) -> tuple[float, float] | None:
+        """DeLong's 95% interval for the AUC, from how much each row's own share of it varies.
+
+        There is none with a single row of some class, or if no share varies, as at an AUC of 1.
+        """
+        false_rate, true_rate = self.roc()
+        variance, auc = 0.0, self.auc
+        # A class 0 row's share is the height of the ROC curve where that row is passed.
+        false, true = self._positives_by_cut
+        for passed, shares in [(false, true_rate), (true, 1 - false_rate)]:
+            if (rows := int(passed[-1])) < 2:
+                return None
+            squares = ((shares[:-1] + shares[1:]) / 2 - auc) ** 2
+            variance += float(np.diff(passed, prepend=0) @ squares) / (rows - 1) / rows
+        reach = Z_95 * variance**0.5
+        return (max(auc - reach, 0.0), min(auc + reach, 1.0)) if reach > 1e-12 else None
 
     @property
     def average_precision(self) -> float:

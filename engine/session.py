@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,13 @@ MAX_TRAINING_STEPS = 200_000
 MAX_TRAINING_WORK = 4_000_000_000  # epochs × rows × weights
 
 
+class PastFit(NamedTuple):
+    """An earlier exact fit, without its data or its weights."""
+
+    recipe: Recipe
+    fit: Fit
+
+
 @dataclass(frozen=True, eq=False)
 class Session:
     """The data, the weights and the settings."""
@@ -37,6 +45,7 @@ class Session:
     run: tuple[Checkpoint, ...] = ()  # from epoch 0 to now; empty until trained
     fit: Fit | None = None  # set only while the weights are the exact fit's
     learning: Learning = field(default_factory=Learning)
+    past_fits: tuple[PastFit, ...] = ()  # newest first; fetched for a view, and never stored
 
     @classmethod
     def new(cls) -> "Session":

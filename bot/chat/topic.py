@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from bot.chat.taps import update_model
 from bot.chat.updates import Boards
 from bot.replies.model_reply import listing_reply, model_reply
 from bot.replies.reply import Reply
+from bot.rooms.keys import Room
 from bot.rooms.kinds import KINDS, SANDBOX
 from bot.rooms.models import Change, Models
 from bot.rooms.seats import Seat, drop_waiting, sit
@@ -145,19 +146,40 @@ class Topic(commands.Cog):
         show = Show(pick("view", show.view, VIEWS), show.page)
         is_own_choice = shown is not None and (exchange.from_private_message or not seat.is_staff)
         self.expect_model(exchange, seat, private or is_own_choice)
-        if VIEWS[show.view].shows_answer:
-            seat.kind.require_freedom(f"The {show.view} view")
-        await self._answer(
-            exchange, lambda is_new: self._view(seat, show, shown if is_new else None)
-        )
+
+        def word(is_new: bool) -> Awaitable[Reply]:
+            work = partial(self._view, seat, show, shown if is_new else None)
+            return self.in_turn(exchange, seat, show.view, work)
+
+        await self._answer(exchange, word)
+
+    async def in_turn(
+        self, exchange: Exchange, seat: Seat, name: str, work: Callable[[], Awaitable[T]]
+    ) -> T:
+        """Do a view's work, if it is allowed. One that refits waits before its data is loaded."""
+        view = VIEWS[name]
+        if view.shows_answer:
+            seat.kind.require_freedom(f"The {name} view")
+        if not view.refits:
+            return await work()
+        await self.models.admit(seat, view.cost)
+        return await _with_progress(exchange, work())
+
+    async def viewed(self, name: str, room: Room, number: int, session: Session) -> Session:
+        """Add what a view needs of the room's history, up to the revision with this number."""
+        if not VIEWS[name].needs_past:
+            return session
+        past = await self.store.revisions.past_fits(room, number, session.data.recipe.upload)
+        return replace(session, past_fits=past)
 
     async def _view(self, seat: Seat, show: Show, shown: Shown) -> Reply:
-        now = await self.models.current(seat)
+        now, room = await self.models.current(seat), seat.kind.room(seat.member)
+        now = replace(now, session=await self.viewed(show.view, room, now.number, now.session))
         change = Change(seat.kind, now, now)
         note, listing = outdated(change, shown), VIEWS[show.view].listing
         if listing is None:
             return await _word(seat, change, show, note)
-        history = await self.store.revisions.history(seat.kind.room(seat.member), HISTORY_LINES)
+        history = await self.store.revisions.history(room, HISTORY_LINES)
         look = Look(now.session, show.page, history)
         return await compute(lambda: listing_reply(seat, now, listing(look), note))
 

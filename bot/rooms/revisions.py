@@ -13,7 +13,7 @@ from bot.rooms.keys import EVERYONE, Member, Room, introduce
 from bot.views.listings import PastChange
 from bot.workers.costs import Size
 from engine.errors import Refusal
-from engine.session import Session
+from engine.session import PastFit, Session
 
 UNDO = "/undo"
 UNDO_STEPS = 60
@@ -21,6 +21,7 @@ UNDO_STEPS = 60
 RECENT_IN_CLASS, RECENT_IN_COPY = 600, 20
 PRUNE_EVERY = 20
 CLASSES_IN_MEMORY = 64
+MOST_PAST_FITS = 30
 
 IN_ROOM = "channel = ? AND owner = ? AND kind = ?"
 
@@ -111,6 +112,19 @@ class Revisions:
             *(*room, most),
         )
         return [PastChange(*row) for row in rows]
+
+    async def past_fits(self, room: Room, until: int, upload: int | None) -> tuple[PastFit, ...]:
+        """Return the distinct exact fits up to a revision, newest first, without loading data."""
+        rows = await self._database.read(
+            f"""SELECT snapshot, max(number) AS newest FROM revisions
+            WHERE {IN_ROOM} AND number <= ? AND upload IS ?
+            AND json_extract(nullif(snapshot, ''), '$.fit') IS NOT NULL
+            GROUP BY json_extract(snapshot, '$.recipe', '$.fit.l2')
+            ORDER BY newest DESC LIMIT ?""",
+            *(*room, until, upload, MOST_PAST_FITS),
+        )
+        stored = (snapshots.decode(row["snapshot"]) for row in rows)
+        return tuple(PastFit(each.recipe, each.fit) for each in stored if each.fit)
 
     async def append(
         self, member: Member, room: Room, *revisions: Revision, also: Sequence[Statement] = ()

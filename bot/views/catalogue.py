@@ -14,6 +14,8 @@ from bot.views.picture import Picture
 from bot.views.quality import calibration_picture, confusion_picture
 from bot.views.sigmoid import sigmoid_picture
 from bot.views.thresholds import precision_recall_picture, roc_picture
+from bot.workers.costs import Size
+from bot.workers.queue import Cost
 from engine.errors import Refusal
 from engine.session import MOST_WEIGHTS_RECORDED, Session
 
@@ -22,6 +24,14 @@ Need = Callable[[Session], None]  # refuses, at once, a model that a view does n
 
 def two_classes(subject: str) -> Need:
     return lambda session: session.data.require_two_classes(subject)
+
+
+def fitted(subject: str) -> Need:
+    def need(session: Session) -> None:
+        if session.fit is None:
+            raise Refusal(f"{subject} needs an exact fit, and these weights are not one. Run /fit.")
+
+    return need
 
 
 def small_model(session: Session) -> None:
@@ -40,6 +50,11 @@ class View:
     needs: Sequence[Need] = ()
     listing: Callable[[Look], Listing] | None = None  # a view in words, in place of the picture
     shows_answer: bool = False  # it gives the best weights away
+    refits: float = 0  # how many whole fits its work comes to
+    needs_past: bool = False  # it draws on `Session.past_fits`
+
+    def cost(self, size: Size) -> Cost:
+        return size.to_refit(self.refits) if self.refits else size.to_look()
 
     def suits(self, session: Session) -> bool:
         try:

@@ -18,10 +18,10 @@ LONGEST_RETYPED = 80  # characters of terms
 def caution_lines(data: Dataset, fit: Fit) -> list[str]:
     if fit.cautions is None:
         return ["There was no time to check this fit. /export does, and lists any cautions."]
-    return [_line(data, fit, caution) for caution in fit.cautions]
+    return [caution_line(data, fit, caution) for caution in fit.cautions]
 
 
-def _line(data: Dataset, fit: Fit, caution: Caution) -> str:
+def caution_line(data: Dataset, fit: Fit, caution: Caution) -> str:
     match caution.code:
         case "influence":
             return _influence(data, caution)

@@ -12,6 +12,7 @@ STEP_S = 1e-5  # Python's share of one step of descent
 LOOKING_PASSES = 30  # to make X, judge the model and plan a picture
 NEWTON_PASSES = 3  # for each weight
 COPIES_OF_X = 3
+REFITTING_GROWTH = 1.5  # the model's own X stays loaded beside that of each refit
 ROW_BYTES = 200  # scores, labels, sort orders and the like
 
 
@@ -40,6 +41,11 @@ class Size(NamedTuple):
 
     def to_fit(self) -> Cost:
         return self._cost(NEWTON_PASSES * self.weights + 100)
+
+    def to_refit(self, times: float) -> Cost:
+        """For a view that does the work of several fits, one after another."""
+        once = self.to_fit()
+        return Cost(times * once.seconds, REFITTING_GROWTH * once.memory)
 
     def to_export(self) -> Cost:
         return self._cost(NEWTON_PASSES * self.weights + 500)

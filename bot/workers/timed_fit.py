@@ -29,7 +29,12 @@ def fit_in_time(session: Session, l2: float | None, per: str | None, about: str 
 
 def completed_in_time(session: Session) -> Session:
     """Add the tests and intervals that /fit left out, as far as the time limit allows."""
-    return completed(session, _clock(deadline()))
+    return completed(session, time_left())
+
+
+def time_left() -> Patience:
+    """Return the clock for refits that a view needs."""
+    return _clock(deadline())
 
 
 def _clock(end: float) -> Patience:

@@ -13,10 +13,9 @@ from engine.exact.result import Fit, Profile
 from engine.exact.shortcut import well_determined
 from engine.exact.steps import steps_of
 from engine.features import Feature
+from engine.metrics import Z_95 as Z_95
 from engine.model import log_softmax, sigmoid
 from engine.session import Session
-
-Z_95 = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
 @dataclass(frozen=True)

@@ -47,20 +47,25 @@ class Ridge:
         classes = self.likelihood.classes
         return np.eye(classes - 1) - (1 / classes if classes > 2 else 0)
 
-    def _pull(self, weights: Array) -> Array:
+    @property
+    def stiffness(self) -> Array:
+        """The penalty's curvature."""
+        return np.asarray(np.kron(self._centring, np.diag(self.strengths)))
+
+    def pull(self, weights: Array) -> Array:
         """Return the penalty's gradient."""
         return np.ravel(self._centring @ weights.reshape(-1, len(self.strengths)) * self.strengths)
 
     def loss(self, weights: Array) -> float:
-        return self.likelihood.loss(weights) + float(weights @ self._pull(weights)) / 2
+        return self.likelihood.loss(weights) + float(weights @ self.pull(weights)) / 2
 
     def gradient(self, weights: Array) -> Array:
-        return self.likelihood.gradient(weights) + self._pull(weights)
+        return self.likelihood.gradient(weights) + self.pull(weights)
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         gradient, information = self.likelihood.derivatives(weights)
-        information += np.kron(self._centring, np.diag(self.strengths))
-        return gradient + self._pull(weights), information
+        information += self.stiffness
+        return gradient + self.pull(weights), information
 
 
 class _Parts(NamedTuple):
@@ -97,6 +102,9 @@ class Firth:
         odds = (ones + self.size / 2) / (len(labels) - ones + self.size / 2)
         weights[0] = math.log(odds) / self.likelihood.design[0, 0]
         return weights
+
+    def gradient(self, weights: Array) -> Array:
+        return self._parts(weights).gradient
 
     def slope(self, weights: Array) -> tuple[float, Array]:
         """Return the loss and its gradient, which share most of their work."""

@@ -9,6 +9,7 @@ from bot.actions import play
 from engine.errors import Refusal
 from engine.exact import cautions
 from engine.exact.conclusions import completed, concluded
+from engine.exact.curvature import Splines
 from engine.exact.fit import exact_fit
 from engine.exact.inference import weights_root
 from engine.session import Session
@@ -27,6 +28,10 @@ def penguins(terms, scale=True):
     }
     sex = cells.pop("sex")
     return play(session_on(cells, sex, terms, scale), "/fit")
+
+
+def spline_test(session, column):
+    return Splines(session, root(session)).test(column, session.data.training_values(column))
 
 
 def root(session):
@@ -62,10 +67,10 @@ def test_a_fit_tests_only_what_it_is_about(about, term):
 def test_inflation_is_cars_on_the_main_effects(terms, scale):
     session = penguins(terms, scale)
     assert cautions.main_inflation(session, root(session), lambda: 1.0) == {
-        "bill_length_mm": pytest.approx((8.255481580, 1)),
-        "species": pytest.approx((82.834780206, 2)),
-        "body_mass_g": pytest.approx((10.190289691, 1)),
-        "island": pytest.approx((3.544931565, 2)),
+        "bill_length_mm": pytest.approx(8.255481580),
+        "species": pytest.approx(82.834780206**0.5),
+        "body_mass_g": pytest.approx(10.190289691),
+        "island": pytest.approx(3.544931565**0.5),
     }
     # The species' 82.8 is over 2 degrees of freedom, and its square root is under 10.
     (caution,) = (c for c in session.fit.cautions if c.code == "collinearity")
@@ -76,7 +81,7 @@ def test_cooks_distances_and_the_spline_are_rs():
     session = penguins(PLAIN)
     worst = np.sort(cautions.cooks_distances(session, root(session)))[-3:]
     assert worst == pytest.approx([0.04311492212, 0.04380333662, 0.16387355640])
-    spline = cautions.curvature(session, root(session), "body_mass_g")
+    spline = spline_test(session, "body_mass_g")
     assert (spline.chi2, spline.df, spline.p_value) == pytest.approx((4.28935256, 2, 0.11711), 1e-4)
 
 
@@ -95,7 +100,7 @@ def test_on_three_values_the_spline_is_the_category():
     y = np.concatenate([np.arange(40) < events for events in (8, 30, 12)]).astype(int)
     straight, free = (play(session_on({"d": dose}, y, t), "/fit") for t in ("d", "C(d)"))
     gain = 2 * (free.fit.log_likelihood - straight.fit.log_likelihood)
-    spline = cautions.curvature(straight, root(straight), "d")
+    spline = spline_test(straight, "d")
     assert (spline.chi2, spline.df, spline.p_value) == pytest.approx((gain, 1, chi2.sf(gain, 1)))
 
 

@@ -1,0 +1,185 @@
+"""The checks of a fit in words: each figure beside its limit, and what to do next."""
+
+import math
+from typing import NamedTuple
+
+from bot.wording import brief, count, number
+from bot.wording.cautions import caution_line
+from bot.wording.fit_numbers import chi_squared, p_value
+from engine.errors import listed
+from engine.exact import cautions
+from engine.exact.checks import MISFIT_P, Checks, Grouped
+from engine.exact.result import Caution
+from engine.session import Session
+
+SLIGHT_GAP = 0.02  # in probability; with enough rows the test finds gaps that nobody would notice
+FINE, TRIPPED, UNCHECKED = "fine", "look closer", "not checked"
+
+
+class Reading(NamedTuple):
+    subject: str
+    figure: str
+    strain: float  # 1 at the limit, and more beyond it
+    working: str = ""  # the figure in full, if it has more to it
+
+
+class Section(NamedTuple):
+    """One check. All text is plain."""
+
+    question: str
+    method: str
+    limit: str
+    readings: tuple[Reading, ...] = ()  # the worst first
+    why_not: str = ""  # if there are none
+
+    @property
+    def verdict(self) -> str:
+        if not self.readings:
+            return UNCHECKED
+        return TRIPPED if self.readings[0].strain > 1 else FINE
+
+
+def sections(session: Session, checks: Checks) -> list[Section]:
+    every = [_events(session, checks), _ids(session, checks)]
+    ordinary = [_influence, _collinearity, _curvature, _calibration]
+    rest = [section(session, checks) for section in ordinary]
+    if not checks.is_ordinary:
+        rest = [
+            section._replace(why_not="needs an ordinary fit of two classes") for section in rest
+        ]
+    return every + rest
+
+
+def _events(session: Session, checks: Checks) -> Section:
+    least, rows = cautions.FEWEST_ROWS_PER_SLOPE, checks.rows_per_slope
+    section = Section("Enough rows?", "Rarest outcome’s rows per weight", f"at least {least:g}")
+    if math.isinf(rows):
+        return section._replace(why_not="no term has a weight")
+    rarest = session.data.classes[int(session.metrics.matrix.sum(axis=1).argmin())]
+    return section._replace(readings=(Reading(rarest, number(rows), least / rows),))
+
+
+def _ids(session: Session, checks: Checks) -> Section:
+    reading = Reading("no ID column repeats", "", 0)
+    for caution in checks.tripped:
+        if caution.code == "repeated-ids":
+            each = session.metrics.rows / caution.figure
+            name = session.data.table.short_name(caution.columns[0])
+            reading = Reading(name, number(each), max(each, 1.05))
+    return Section("Independent rows?", "Rows per ID", "at most 1", (reading,))
+
+
+def _influence(session: Session, checks: Checks) -> Section:
+    most, classes = cautions.MOST_COOKS_DISTANCE, session.data.classes
+    readings = []
+    for row, distance, label, chance in checks.swaying:
+        figure = number(distance, 2)
+        given = f"{chance if label else 1 - chance:.1%}"
+        working = f"{figure}; it is “{brief(classes[label])}”, which the fit gives {given}"
+        readings.append(Reading(f"row {row}", figure, distance / most, working))
+    return Section("No row sways the fit?", "Cook’s distance", f"at most {most:g}", tuple(readings))
+
+
+def _collinearity(session: Session, checks: Checks) -> Section:
+    most, name = cautions.MOST_INFLATION, session.data.table.short_name
+    readings = (Reading(name(c), number(size), size / most) for c, size in checks.inflation)
+    limit, why_not = f"at most {most:g}", "needs two columns"
+    return Section("Columns not too alike?", "VIF", limit, tuple(readings), why_not)
+
+
+def _strain(p: float, least: float) -> float:
+    return math.log(max(p, 1e-300)) / math.log(least)
+
+
+def _curvature(session: Session, checks: Checks) -> Section:
+    least, name = cautions.CURVATURE_P, session.data.table.short_name
+    readings = (
+        Reading(
+            name(test.term),
+            p_value(test.p_value),
+            _strain(test.p_value, least),
+            chi_squared(test.chi2, test.df, test.p_value),
+        )
+        for test in checks.bends
+    )
+    limit, why_not = f"p at least {least:g}", "needs a number with three or more values"
+    return Section("No curve missed?", "Spline test", limit, tuple(readings), why_not)
+
+
+def _calibration(_: Session, checks: Checks) -> Section:
+    section = Section("Probabilities come true?", "Hosmer–Lemeshow", f"p at least {MISFIT_P:g}")
+    if checks.grouped is None:
+        return section._replace(why_not="too few distinct probabilities")
+    test, groups = checks.grouped.test, count(len(checks.grouped.sizes), "group")
+    working = chi_squared(test.chi2, test.df, test.p_value)
+    reading = Reading(groups, p_value(test.p_value), _strain(test.p_value, MISFIT_P), working)
+    return section._replace(readings=(reading,))
+
+
+def check_table(session: Session, checks: Checks, most: int = 100) -> list[list[str]]:
+    """Return a header, then a row for each of a check's worst figures."""
+    rows = [["Check", "Subject", "Figure", "Limit", "Verdict"]]
+    for section in sections(session, checks):
+        if not section.readings:
+            rows.append([section.method, "", "", section.limit, f"{UNCHECKED}: {section.why_not}"])
+        for each in section.readings[: 3 if section.method.startswith("Cook") else most]:
+            figure, verdict = each.working or each.figure, TRIPPED if each.strain > 1 else FINE
+            rows.append([section.method, each.subject, figure, section.limit, verdict])
+    return rows
+
+
+def advice(session: Session, checks: Checks) -> list[str]:
+    """Say what has tripped and its cure, and what could not be checked. The text is plain."""
+    data, fit = session.data, session.fit
+    assert fit
+    bends = [caution for caution in checks.tripped if caution.code == "curvature"]
+    said = [caution_line(data, fit, caution) for caution in checks.tripped if caution not in bends]
+    if bends:
+        said.append(_curves(session, bends))
+    elif checks.bends and checks.bends[0].p_value < cautions.CURVATURE_P:
+        name = data.table.short_name(checks.bends[0].term)
+        said.append(f"One far row can fake a curve, so check {name} again after that.")
+    if checks.grouped and checks.grouped.test.p_value < MISFIT_P:
+        said.append(_misfit(checks.grouped, has_cause=bool(said)))
+    if not said:
+        said.append(
+            "No check trips, though none can show that a confounder is missing. "
+            "Next: /show effects to explain the model, or /export to hand it in."
+            if checks.is_ordinary
+            else "There are enough rows, and no ID repeats."
+        )
+    return said if checks.is_ordinary else [*said, _why_only_two(session)]
+
+
+def _curves(session: Session, bends: list[Caution]) -> str:
+    assert session.fit
+    data = session.data
+    others = [data.table.short_name(caution.columns[0]) for caution in bends[1:]]
+    lead = f"{listed(others, 3)} also {'bend' if others[1:] else 'bends'}, but less. "
+    line = caution_line(data, session.fit, bends[0])
+    return f"{line}\n{lead}Check again after that." if others else line
+
+
+def _misfit(grouped: Grouped, has_cause: bool) -> str:
+    text = (
+        f"In groups of similar rows, the probabilities miss the real shares by up to "
+        f"{100 * grouped.largest_gap:.1f} percentage points, more than chance explains."
+    )
+    if grouped.largest_gap < SLIGHT_GAP:
+        return f"{text} With this many rows even a gap that small is found, and it seldom matters."
+    if has_cause:
+        return f"{text} The cure above may mend that too."
+    return f"{text} /show calibration shows where. Try an interaction or a log with /features."
+
+
+def _why_only_two(session: Session) -> str:
+    data, fit = session.data, session.fit
+    assert fit
+    lead = "The other four checks need an ordinary fit of two classes"
+    if data.is_softmax:
+        return f"{lead}. Check one class at a time: /target positive:{data.outcomes[-1]}"
+    if fit.separation != "none":
+        return f"{lead}, and separated data has none. /show compare tests how well it predicts."
+    if fit.method == "l2":
+        return f"{lead}. Run /fit without l2 for those, or /show compare to judge the penalty."
+    return f"{lead}, and this one did not settle. Try fewer terms with /features."
