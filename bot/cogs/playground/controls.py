@@ -7,6 +7,7 @@ from bot.chat.exchange import Exchange
 from bot.chat.topic import Topic, handles
 from bot.replies.details import details
 from bot.replies.menus import ticked_terms
+from bot.replies.reply import Reply
 from bot.rooms.kinds import CLASS, KINDS, SANDBOX
 from bot.rooms.seats import Seat
 from bot.views.catalogue import VIEWS
@@ -74,11 +75,14 @@ class Controls(Topic):
     async def show_details(self, exchange: Exchange, kind: str, revision: str, view: str) -> None:
         exchange.expect(private=True, in_place=False)
         seat, view = await self.seat(exchange), pick("view", view, VIEWS)
-        if VIEWS[view].shows_answer:
-            seat.kind.require_freedom(f"The {view} view")
-        await self.models.admit(seat, Size.to_look)
-        session = await self._pictured(seat, kind, int(revision))
-        await exchange.send(await compute(lambda: details(session, view, KINDS[kind].is_scratch)))
+
+        async def word() -> Reply:
+            await self.models.admit(seat, Size.to_look)
+            session = await self._pictured(seat, kind, int(revision))
+            session = await self.viewed(view, KINDS[kind].room(seat.member), int(revision), session)
+            return await compute(lambda: details(session, view, KINDS[kind].is_scratch))
+
+        await exchange.send(await self.in_turn(exchange, seat, view, word))
 
     async def _pictured(self, seat: Seat, kind_name: str, number: int) -> Session:
         """Return the model that a message shows, which may have been changed since."""
