@@ -83,7 +83,7 @@ class Probability(Action, frozen=True):
     def apply(self, session: Session) -> Session:
         if not session.data.is_cloud:
             example = query.example_values(session.data)
-            raise Refusal(f"/probability is for the point clouds. Here, use /predict {example}")
+            raise Refusal(f"/probability is for the point clouds. Here, use /predict values:{example}")
         given = {"x": float(self.x), "y": float(self.y)}
         return replace(session, query=tuple((name, given[name]) for name in session.data.columns))
 
@@ -102,7 +102,7 @@ class ToggleSurface(Action, frozen=True):
             if len(session.data.columns) != 2 or session.data.levels:
                 raise Refusal(
                     "The surface stands over two numeric columns. "
-                    "Choose two with /features, or load a cloud such as /dataset overlap."
+                    "Choose two with /features, or load a cloud such as /dataset name:overlap."
                 )
         return replace(session, surface=visible)
 

@@ -42,7 +42,7 @@ class Predict(Action, frozen=True):
         if self.probability is not None and self.values is None:
             return replace(session, query=query.solve_for(session, self.probability))
         example = query.example_values(session.data)
-        raise Refusal(f"Give either values, as in /predict {example}, or a probability.")
+        raise Refusal(f"Give either values, as in /predict values:{example}, or a probability.")
 
     def note(self, before: Session, after: Session) -> str:
         return query_answer(after, solved=self.probability is not None)

@@ -62,7 +62,7 @@ class Train(Action, frozen=True):
             notes.append(_separation(after))
         elif data.is_cloud and data.recipe.source in CURES and set(data.names[1:]) <= {"x", "y"}:
             cure = CURES[data.recipe.source]
-            notes.append(f"No straight line can split these classes. Try `/features {cure}`.")
+            notes.append(f"No straight line can split these classes. Try `/features terms:{cure}`.")
         return lines(*notes)
 
 

@@ -10,7 +10,7 @@ from bot.app import stop_signals
 from bot.config import StartupError
 
 WELCOME = (
-    "Type `/train 50` below, or `/lesson tour`. "
+    "Type `/train epochs:50` below, or `/lesson name:tour`. "
     "**Viewing as**, at the top, switches between the teacher and two students. "
     "To see a command's options, type its name and press Tab."
 )
@@ -32,7 +32,7 @@ async def demo(open_browser: bool) -> None:
         adapt(preview, simulation)
         async with preview:
             print(f"The demo is at {preview.url}")
-            print("Type /train 50 there. Ctrl+C here stops it, and nothing is kept.", flush=True)
+            print("Type /train epochs:50 there. Ctrl+C here stops it, and nothing is kept.", flush=True)
             if open_browser and _has_desktop():
                 await asyncio.to_thread(webbrowser.open, preview.url)
             endings = map(asyncio.create_task, [preview.wait_closed(), stop_signals().wait()])

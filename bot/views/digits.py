@@ -43,7 +43,7 @@ def digits_picture(session: Session) -> Picture:
         "The weights as images", Axis("", 0, wide), Axis("", high, high - 1.09 * wide), bar=bar
     )
     story = "Ink on a pink pixel counts for that digit, and ink on a blue pixel counts against it."
-    blank = "" if weights.any() else "Every weight is still 0: try `/train 50` or `/fit`."
+    blank = "" if weights.any() else "Every weight is still 0: try `/train epochs:50` or `/fit`."
     relative = "Each image is relative to the average digit." if across > 1 else ""
     return Picture(
         Chart(frame, tuple(marks)),

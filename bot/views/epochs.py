@@ -27,7 +27,7 @@ def epochs_picture(session: Session) -> Picture:
         preface = "/fit takes no epochs, so this shows how descent would start from zero weights."
     elif not session.run:
         run = session.trained(PREVIEW_EPOCHS)
-        preface = f"Nothing is trained yet: this is a preview of `/train {PREVIEW_EPOCHS}`."
+        preface = f"Nothing is trained yet: this is a preview of `/train epochs:{PREVIEW_EPOCHS}`."
     epochs, path = recorded(run)
     chosen = spaced(path, MOST_LAYERS)
     pens = [Pen(theme.mix(EARLY, LATE, age / len(chosen)), 3) for age in range(len(chosen) - 1)]

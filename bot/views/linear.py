@@ -47,7 +47,7 @@ def linear_picture(session: Session) -> Picture:
     )
     strays = outputs.min() < 0 or outputs.max() > 1
     story += ", but a probability cannot leave 0 to 1." if strays else "."
-    prompt = "The logistic model is untrained: run `/train 200` or `/fit`, then look again."
+    prompt = "The logistic model is untrained: run `/train epochs:200` or `/fit`, then look again."
     is_trained = session.epoch or session.fit
     caption = sentences(boundaries, story, "" if is_trained else prompt, rows_of(data).note)
     alt_text = f"A least-squares fit and the logistic model on the same rows. {story}"

@@ -156,7 +156,7 @@ def target_note(before: Session, after: Session) -> str:
     if after.data.recipe == before.data.recipe:
         softmax = ""
         if len(after.data.outcomes) > len(after.data.classes):
-            softmax = f" For every class at once, use /target {escape(after.data.recipe.target)}"
+            softmax = f" For every class at once, use /target column:{escape(after.data.recipe.target)}"
         return f"Nothing changed. {outcome_note(after)}{softmax}"
     weights = "The fit was done again." if after.fit else "The weights start at 0."
     return lines(outcome_note(after), weights)

@@ -17,7 +17,7 @@ class GlossaryEntry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     definition: str
     examples: tuple[str, ...]  # the first whose numbers the model has is used
     aliases: tuple[str, ...] = ()
-    otherwise: tuple[str, ...] = ("/dataset hours", "/fit")  # a model that has them
+    otherwise: tuple[str, ...] = ("/dataset name:hours", "/fit")  # a model that has them
 
     def explain(self, session: Session) -> str:
         """Return the whole message: the term, its definition and a worked example."""
