@@ -23,7 +23,12 @@ GALLERY = {
     "regions": ["/dataset name:penguins", "/fit"],
     "training": ["/dataset name:hours", "/train epochs:200 animate:true"],
     "loss": ["/dataset name:overlap holdout:0.3", "/train epochs:200", "/show view:loss"],
-    "landscape": ["/dataset name:hours", "/lr value:1.5", "/train epochs:40", "/show view:landscape"],
+    "landscape": [
+        "/dataset name:hours",
+        "/lr value:1.5",
+        "/train epochs:40",
+        "/show view:landscape",
+    ],
     "epochs": ["/dataset name:hours", "/train epochs:200", "/show view:epochs"],
     "sigmoid": ["/threshold value:0.8", "/show view:sigmoid"],
     "linear": ["/dataset name:tumours-outliers", "/train epochs:200", "/show view:linear"],

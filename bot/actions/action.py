@@ -51,6 +51,7 @@ class Command(msgspec.Struct, frozen=True):
     changes: ClassVar[bool] = False  # whether its result is stored
     reports_fit: ClassVar[bool] = False
     answers: ClassVar[bool] = False  # its note is what was asked for, and the scores are no news
+    sets_weights: ClassVar[bool] = False  # by hand, on the scale that training uses
     is_dial: ClassVar[bool] = False  # it only sets a number
 
     def __init_subclass__(cls) -> None:

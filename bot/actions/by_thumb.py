@@ -31,7 +31,7 @@ class Nudge(Action, frozen=True):
     """One step of one weight, from wherever it is by then, so that every tap counts."""
 
     command: ClassVar[str] = "weights"
-    is_dial = True
+    is_dial, sets_weights = True, True
     dial: str
     is_up: bool
 
@@ -61,7 +61,7 @@ class ExactValues(Action, frozen=True):
     """What was typed into the form. The other weights stay."""
 
     command: ClassVar[str] = "weights"
-    is_dial = True
+    is_dial, sets_weights = True, True
     values: dict[str, float]
 
     def __post_init__(self) -> None:

@@ -14,7 +14,7 @@ from engine.session import Session
 
 
 class Weights(Action, frozen=True):
-    command, is_dial = "weights", True
+    command, is_dial, sets_weights = "weights", True, True
     w1: float
     w2: float | None = None
 
@@ -34,7 +34,7 @@ class Weights(Action, frozen=True):
 
 
 class Bias(Action, frozen=True):
-    command, is_dial = "bias", True
+    command, is_dial, sets_weights = "bias", True, True
     value: float
 
     def __post_init__(self) -> None:
@@ -58,8 +58,8 @@ class Threshold(Action, frozen=True):
 
     def note(self, before: Session, after: Session) -> str:
         change = (
-            f"Threshold {exact(before.threshold)} → **{exact(after.threshold)}**. It changes "
-            "the verdicts, not the probabilities, so the log-loss stays the same."
+            f"Threshold {exact(before.threshold)} → **{exact(after.threshold)}**. "
+            "It changes verdicts, not probabilities or log-loss."
         )
         if not after.query:
             return change
@@ -83,7 +83,9 @@ class Probability(Action, frozen=True):
     def apply(self, session: Session) -> Session:
         if not session.data.is_cloud:
             example = query.example_values(session.data)
-            raise Refusal(f"/probability is for the point clouds. Here, use /predict values:{example}")
+            raise Refusal(
+                f"/probability is for the point clouds. Here, use /predict values:{example}"
+            )
         given = {"x": float(self.x), "y": float(self.y)}
         return replace(session, query=tuple((name, given[name]) for name in session.data.columns))
 

@@ -79,7 +79,7 @@ class LearningRate(Action, frozen=True):
     def note(self, before: Session, after: Session) -> str:
         return (
             f"Learning rate {exact(before.learning_rate)} → **{exact(after.learning_rate)}**. "
-            "It sets the size of each step, so nothing moves until you `/train`."
+            "Nothing moves until you train."
         )
 
 
@@ -90,7 +90,4 @@ def _separation(session: Session) -> str:
             f"Threshold {exact(session.threshold)} makes {count(errors, 'error')}, "
             "but 0.5 would make none."
         )
-    return (
-        f"{sides} Larger weights now always lower the loss, "
-        "so they grow without end: there is no best model to arrive at."
-    )
+    return f"{sides} Larger weights now always lower the loss, so no model is the best."

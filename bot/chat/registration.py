@@ -5,6 +5,8 @@ import contextlib
 import discord
 from discord.ext import commands
 
+from bot.chat.ranges import describe_ranges
+
 
 async def register(bot: commands.Bot, only_server: int | None) -> None:
     """Register the commands in one server, or everywhere.
@@ -12,6 +14,7 @@ async def register(bot: commands.Bot, only_server: int | None) -> None:
     Discord keeps a set for each server beside the global one, and shows both. So whatever a run
     with another DISCORD_GUILD_ID registered is removed.
     """
+    describe_ranges(bot)
     application, server = bot.application_id or 0, None
     if only_server:
         server = discord.Object(only_server)

@@ -203,9 +203,9 @@ class Topic(commands.Cog):
         base = seat.class_revision if base is None else base
         moves = [*sit(seat.member, sandbox=True), drop_waiting(seat.member)]
         change = await self.models.put(seat, SANDBOX, label, lambda _: session, base, moves)
-        note = "Your commands now change this copy, and only you see it."
+        note = "Your commands now change this private copy."
         if change.before.stored:
-            note += " `/undo` brings back the copy that you had."
+            note += " Undo brings back your last one."
         await self.announce(exchange, seat, change, note=note)
 
     async def announce(
@@ -242,8 +242,7 @@ def outdated(change: Change, shown: Shown) -> str:
     if kind is not change.kind:
         return f"-# That picture was of {kind.whose}. This used {change.kind.whose}."
     if number != change.before.number:
-        current = change.before.number
-        return f"-# That picture was older (revision {number}). This used revision {current}."
+        return "-# That picture was older. This used the latest model."
     return ""
 
 

@@ -32,7 +32,10 @@ async def demo(open_browser: bool) -> None:
         adapt(preview, simulation)
         async with preview:
             print(f"The demo is at {preview.url}")
-            print("Type /train epochs:50 there. Ctrl+C here stops it, and nothing is kept.", flush=True)
+            print(
+                "Type /train epochs:50 there. Ctrl+C here stops it, and nothing is kept.",
+                flush=True,
+            )
             if open_browser and _has_desktop():
                 await asyncio.to_thread(webbrowser.open, preview.url)
             endings = map(asyncio.create_task, [preview.wait_closed(), stop_signals().wait()])

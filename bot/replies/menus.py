@@ -31,7 +31,7 @@ def view_menu(kind: RoomKind, revision: Revision, shown: str) -> Menu:
         if name != shown and view.suits(revision.session)
         if not (view.shows_answer and kind.by_hand)
     ]
-    return Menu("Another view", control("view", kind.name, revision.number, shown), options)
+    return Menu("Another view", control("look", kind.name, revision.number, shown), options)
 
 
 def data_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:

@@ -113,7 +113,7 @@ def describe(
         return Reply(text, picture, stays=True)
     if command.view_of(after) != "model":
         return Reply(lines(notes, caption), picture)
-    equation = short_equation(after, as_set=command.is_dial) if "equation" in figures else ""
+    equation = short_equation(after, command.sets_weights) if "equation" in figures else ""
     if command.answers:
-        return Reply(lines(notes, equation, caption), picture)
+        return Reply(lines(notes, equation), picture)
     return Reply(lines(scores, equation, notes, caption), picture)

@@ -135,6 +135,12 @@ def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str
     return chosen, {name: fault for name, fault in faults.items() if fault}
 
 
+def unsuitable_columns(data: Dataset) -> tuple[tuple[str, str], ...]:
+    """Return each column that is not in use and would not be chosen, with the reason."""
+    _, faults = _sensible_columns(data.table, data.table[data.recipe.target])
+    return tuple((name, why) for name, why in faults.items() if name not in data.columns)
+
+
 def _terms_needed(column: Column) -> int:
     return 1 if column.doubt else max(1, len(column.levels) - 1)
 

@@ -1,9 +1,11 @@
 """Training as a film."""
 
+from itertools import chain
+
 from bot.plots.chart import Animation, Chart
 from bot.views.model import stage_for
 from bot.views.picture import Picture, sentences
-from bot.views.stage import spaced
+from bot.views.stage import spaced, with_legend
 from bot.wording import loss
 from engine.arrays import Array
 from engine.model import class_probabilities, log_loss
@@ -26,18 +28,15 @@ def training_animation(before: Session, path: Array) -> Picture:
 
     stage = stage_for(sessions[-1])
     stage.make_room(sessions)
-    frame = stage.frame._replace(title="Training")
+    scenes = [tuple(stage.scene(session, [])) for session in sessions]
+    frame = with_legend(stage.frame, chain(*scenes))._replace(title="Training")
     charts = tuple(
-        Chart(
-            frame,
-            tuple(stage.scene(session, [])),
-            f"epoch {before.epoch + index:,}   log-loss {text}",
-        )
-        for index, session, text in zip(chosen, sessions, losses, strict=True)
+        Chart(frame, scene, f"epoch {before.epoch + index:,}   log-loss {text}")
+        for index, scene, text in zip(chosen, scenes, losses, strict=True)
     )
     alt_text = (
         f"An animation of training from epoch {before.epoch:,} to {before.epoch + chosen[-1]:,}, "
         f"as the log-loss goes from {losses[0]} to {losses[-1]}. {stage.about}"
     )
-    skips = "The film skips ahead where the model moves little." if len(chosen) < len(path) else ""
+    skips = "The film skips the slow parts." if len(chosen) < len(path) else ""
     return Picture(Animation(charts), alt_text, sentences(skips, stage.remark(), stage.rows.note))

@@ -5,7 +5,6 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen, Wash
-from bot.views.picture import sentences
 from bot.views.plane import missing_boundary
 from bot.views.rows import column_scale, value_scale
 from bot.views.scales import Categories, Scale, category_axis, scatter, share_axis
@@ -193,10 +192,12 @@ class Curve(Outcomes):
         return [*marks, Dots(guides[1:2], MIDPOINT), Label(at, text, (leftward, below))]
 
     def remark(self) -> str:
-        name, write = named(self.data.table.short_name(self.column)), self.scale.write
-        missing = missing_boundary(self.session, self.scores(self.session))
+        return missing_boundary(self.session, self.scores(self.session))
+
+    def facts(self) -> str:
         if not self.is_numeric:
-            return missing
+            return ""
+        name, write = named(self.data.table.short_name(self.column)), self.scale.write
         midpoint, (low, high) = self.midpoint(), self.overlap()
         if low < high:
             mixing = f"Both outcomes occur from {write(low)} to {write(high)}."
@@ -205,9 +206,9 @@ class Curve(Outcomes):
         else:
             mixing = f"The outcomes do not mix: they part between {write(high)} and {write(low)}."
         if midpoint is None:
-            return sentences(missing, mixing)
-        middle = f"The midpoint, where p = 0.5, is at {name} = −b/w = {write(midpoint)}."
-        return sentences(missing, middle, mixing)
+            return mixing
+        middle = f"{name} = −b/w = {write(midpoint)}"
+        return f"The midpoint, where the probability is 0.5, is at {middle}. {mixing}"
 
 
 class Scores(Outcomes):
@@ -237,4 +238,4 @@ class Scores(Outcomes):
     def remark(self) -> str:
         if self.session.weights[1:].any():
             return missing_boundary(self.session, self.values)
-        return "With zero weights every row has the same score, so the points stand in one line."
+        return "With zero weights, all rows score alike."

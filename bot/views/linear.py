@@ -12,7 +12,7 @@ from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
 from bot.views.rows import rows_of
 from bot.views.scales import number_axis, share_axis
-from bot.views.stage import boxes, pairs
+from bot.views.stage import boxes, pairs, with_legend
 from bot.wording import brief, named, percent
 from engine.arrays import Array
 from engine.model import least_squares, logit, sigmoid
@@ -51,7 +51,7 @@ def linear_picture(session: Session) -> Picture:
     is_trained = session.epoch or session.fit
     caption = sentences(boundaries, story, "" if is_trained else prompt, rows_of(data).note)
     alt_text = f"A least-squares fit and the logistic model on the same rows. {story}"
-    return Picture(Chart(frame, tuple(marks)), alt_text, caption)
+    return Picture(Chart(with_legend(frame, marks), tuple(marks)), alt_text, caption)
 
 
 def _right(session: Session) -> str:

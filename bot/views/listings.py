@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.wording import count, escape, lines, number, probability, shorten
+from bot.wording import MINUS, count, escape, lines, number, probability, shorten
+from engine.dataset import Dataset
 from engine.model import class_probabilities, predict
 from engine.session import Session
+from engine.table import Column
 
 ROWS_PER_PAGE = 20
 HISTORY_LINES = 12
-MOST_COLUMNS = 2  # so that a line fits on a phone
-CELL_WIDTH = 9
+MOST_COLUMNS = 2
+TABLE_WIDTH = 30  # characters that fit 300 px
+TRUTH_WIDTH, NAME_WIDTH = 7, 5
 
 
 class PastChange(NamedTuple):
@@ -41,12 +44,12 @@ def data_listing(look: Look) -> Listing:
     pages = -(-data.rows // ROWS_PER_PAGE)
     page = min(max(look.page, 1), pages)
     meaning = "its true class" if data.is_softmax else escape(shorten(data.classes[1], 40))
-    legend = f"p is the model's probability of {meaning}; ✗ is an error"
-    legend += "; T is a test row." if data.test else "."
+    legend = f"p is the probability of {meaning}. ✗ is an error"
+    legend += ", and T a test row." if data.test else "."
     text = lines(
-        f"The model gets {count(session.metrics.errors, 'training row')} wrong. {legend}",
         _table(session, page),
-        f"-# Page {page:,} of {pages:,} · `/export` has every row and column in use.",
+        f"{legend} The model gets {count(session.metrics.errors, 'training row')} wrong.",
+        f"-# Page {page:,} of {pages:,} · `/export` has every column in use.",
     )
     return Listing("data", text, page, pages)
 
@@ -59,28 +62,45 @@ def _table(session: Session, page: int) -> str:
     scores = np.concatenate([m.scores for m in judged])[places]
     labels = np.concatenate([m.labels for m in judged])[places]
     chances, verdicts = class_probabilities(scores), predict(scores, session.threshold)
-    columns = [data.table[name] for name in data.columns[:MOST_COLUMNS]]
-    table = [["row", *(column.name for column in columns), "truth", "p", ""]]
-    for index, (place, label) in enumerate(zip(places, labels, strict=True)):
-        values = [(column, column.values[rows[place]]) for column in columns]
-        table.append(
-            [
-                str(rows[place] + 1),
-                *(c.label(v) if c.is_text or len(c.label(v)) < 7 else number(v) for c, v in values),
-                data.classes[label].removeprefix(f"{data.recipe.target}="),
-                probability(chances[index, label if data.is_softmax else 1]).replace(" ", ""),
-                ("✓" if verdicts[index] == label else "✗")
-                + ("T" if place >= judged[0].rows else ""),
-            ]
-        )
-    # A backtick could end the code block, where nothing can be escaped.
-    cells = [
-        [shorten(" ".join(cell.replace("`", "'").split()), CELL_WIDTH) for cell in row]
-        for row in table
+    truths = [data.classes[label].removeprefix(f"{data.recipe.target}=") for label in labels]
+    shown = chances[np.arange(len(labels)), labels if data.is_softmax else 1].tolist()
+    judgements = [
+        probability(p).replace(" ", "")
+        + ("✓" if is_right else "✗")
+        + ("T" if place >= judged[0].rows else " " if data.test else "")
+        for p, is_right, place in zip(shown, verdicts == labels, places, strict=True)
     ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    body = (" ".join(map(str.rjust, row, widths)).rstrip() for row in cells)
+    first = _aligned("row", [str(row + 1) for row in rows[places]])
+    last = [_aligned("true", [_cell(truth, TRUTH_WIDTH) for truth in truths])]
+    last.append(_aligned("p  ", judgements))
+    room = TABLE_WIDTH - sum(len(column[0]) + 1 for column in (first, *last)) + 1
+    middle = []
+    for name in data.columns[:MOST_COLUMNS]:
+        cells = [_value(data, data.table[name], row) for row in rows[places]]
+        width = max(len(cell) for cell in [*cells, name[:NAME_WIDTH]])
+        if width < room:
+            middle.append(_aligned(_cell(name, width), cells))
+            room -= width + 1
+    body = (" ".join(row).rstrip() for row in zip(first, *middle, *last, strict=True))
     return "\n".join(["```", *body, "```"])
+
+
+def _value(data: Dataset, column: Column, row: int) -> str:
+    value = float(column.values[row])
+    if data.is_cloud:
+        return f"{value:.2f}".replace("-", MINUS)
+    label = column.label(value)
+    return _cell(label, TRUTH_WIDTH) if column.is_text or len(label) < 7 else number(value)
+
+
+def _cell(text: str, width: int) -> str:
+    """A backtick could end the code block, where nothing can be escaped."""
+    return shorten(" ".join(text.replace("`", "'").split()), width)
+
+
+def _aligned(title: str, cells: list[str]) -> list[str]:
+    width = max(map(len, [title, *cells]))
+    return [cell.rjust(width) for cell in (title, *cells)]
 
 
 def history_listing(look: Look) -> Listing:

@@ -81,7 +81,9 @@ def _row_by_row(session: Session) -> Picture:
     )
     if session.test_metrics:
         story += f" on the training rows and {loss(session.test_metrics.log_loss)} on the test rows"
-    reason = "/fit takes no epochs." if session.fit else "`/train epochs:50` draws the loss by epoch."
+    reason = (
+        "/fit takes no epochs." if session.fit else "`/train epochs:50` draws the loss by epoch."
+    )
     return Picture(
         Chart(frame, marks),
         f"The curve −ln p, with each row on it. {story}.",

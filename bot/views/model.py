@@ -6,9 +6,9 @@ from bot.views.curve import Curve, Scores
 from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
 from bot.views.softmax import Curves, Regions, Strips
-from bot.views.stage import QUERY, Stage, recorded, same_weights, spaced
+from bot.views.stage import QUERY, Stage, recorded, same_weights, spaced, with_legend
 from bot.views.surface import Surface
-from bot.wording import brief, count, exact, number, term_label
+from bot.wording import brief, count, escape, exact, number, term_label
 from engine.session import Session
 
 BEFORE = Key("before", theme.BEFORE)
@@ -47,7 +47,8 @@ def model_picture(session: Session, before: Session | None = None) -> Picture:
         f"A star marks the query at {asked}." if query else "",
     )
     caption = sentences(stage.remark(), stage.rows.note)
-    return Picture(Chart(stage.with_keys(*keys), marks), alt_text, caption)
+    details = sentences(stage.facts(), escape(alt_text))
+    return Picture(Chart(with_legend(stage.frame, marks, *keys), marks), alt_text, caption, details)
 
 
 def _has_moved(session: Session, before: Session) -> bool:
@@ -93,5 +94,6 @@ def _summary(session: Session) -> str:
     return (
         f"Blue circles are class “{zero}” and pink triangles class “{one}”. "
         f"The weights {'begin' if len(data.names) > 4 else 'are'} {weights}. "
-        f"At threshold {exact(session.threshold)}, {errors}. Red rings mark errors."
+        f"At threshold {exact(session.threshold)}, {errors}."
+        f"{' Red rings mark errors.' if metrics.errors else ''}"
     )

@@ -11,9 +11,9 @@ from bot.views.picture import sentences
 from bot.views.rows import column_scale
 from bot.views.scales import Scale
 from bot.views.stage import BOUNDARY, WRONG, Stage, pairs, scores_on
-from bot.wording import brief, exact, named, probability
+from bot.wording import brief, exact, named
 from engine.arrays import Array
-from engine.model import logit, sigmoid
+from engine.model import logit
 from engine.session import Session
 
 FINE_GRID = 57
@@ -98,7 +98,7 @@ class Plane(Stage):
         stacked = self.data.is_cloud and self.data.recipe.noise == 0
         return sentences(
             missing_boundary(self.session, self.field(self.session).values),
-            "With no noise, many points lie exactly on top of each other." if stacked else "",
+            "With no noise, points hide each other." if stacked else "",
         )
 
 
@@ -109,19 +109,6 @@ def missing_boundary(session: Session, scores: Array) -> str:
         return ""
     verdict = named(session.data.classes[int(scores.min() >= cut)])
     if math.isinf(cut):
-        reason = "every p is at least 0" if cut < 0 else "p never quite reaches 1"
-        return (
-            f"There is no boundary at threshold {exact(session.threshold)}: {reason}, "
-            f"so every point is predicted {verdict}."
-        )
-    if not session.weights[1:].any():
-        p = probability(float(sigmoid(scores.max())))
-        return (
-            f"There is no boundary: with zero weights, p is {p} everywhere, "
-            f"so every point is predicted {verdict}."
-        )
-    side = "above" if scores.min() >= cut else "below"
-    return (
-        f"No boundary crosses this plot: p stays {side} the threshold all over it, "
-        f"so every point is predicted {verdict}."
-    )
+        return f"At threshold {exact(session.threshold)}, every point is predicted {verdict}."
+    where = "in sight" if session.weights[1:].any() else "yet"
+    return f"No boundary {where}: all are predicted {verdict}."

@@ -36,7 +36,7 @@ class Rows:
 
     @property
     def note(self) -> str:
-        sample = f"A sample of {len(self.labels):,} of the {self.total:,} rows is drawn."
+        sample = f"{len(self.labels):,} of {self.total:,} rows are drawn."
         return sample if len(self.labels) < self.total else ""
 
     def dots(self, points: Array, chosen: Mask | slice = slice(None)) -> list[Mark]:

@@ -55,5 +55,6 @@ def sigmoid_picture(session: Session) -> Picture:
     return Picture(
         Chart(Frame("The sigmoid", x, share_axis("probability p"), tuple(keys)), tuple(marks)),
         f"The sigmoid: an S-curve that rises from 0 to 1 and passes p = 0.5 at z = 0. {story}",
-        f"{story}\n```\n{lines}\n```",
+        story,
+        f"```\n{lines}\n```",
     )

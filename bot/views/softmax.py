@@ -19,7 +19,7 @@ REGION_GRID = 81
 # How far a class's ln p is ahead of the runner-up's, and the tints that show it.
 LEADS, TINTS = np.array([0, 0.5, 1, 2, 4, 1e300]), (0.08, 0.14, 0.2, 0.26, 0.32)
 BORDER_PENS = Pen(theme.CASING, 7), Pen(theme.YELLOW, 4)  # every casing first, so that borders join
-ALL_EQUAL = "With zero weights, every class is equally likely everywhere."
+ALL_EQUAL = "With zero weights, all classes are equally likely."
 
 
 class Regions(Plane):
@@ -62,9 +62,9 @@ class Regions(Plane):
 
     def remark(self) -> str:
         if not self.session.weights.any():
-            return f"There are no regions yet. {ALL_EQUAL}"
+            return ALL_EQUAL
         if len(self.leads(self.session)) < 2:
-            return "No boundary crosses this plot: the same class is the likeliest all over it."
+            return "No boundary in sight: one class is the likeliest everywhere."
         return ""
 
 

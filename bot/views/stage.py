@@ -1,11 +1,12 @@
 """A stage is the axes and the rows on which models are drawn: one, or many for comparison."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Frame, Key, Mark
+from bot.plots.chart import Contour, Dots, Frame, Key, Line, Mark
 from bot.plots.theme import Pen
 from bot.views.rows import rows_of
 from engine.arrays import Array, Indices
@@ -59,6 +60,10 @@ class Stage(ABC):
         """Say, in Markdown, what a reader could not tell from the picture or might misread."""
         return ""
 
+    def facts(self) -> str:
+        """Say, in Markdown, what otherwise only the picture shows."""
+        return ""
+
     @property
     def dots(self) -> list[Mark]:
         return self.rows.dots(self.points)
@@ -67,8 +72,22 @@ class Stage(ABC):
         """Draw the rows, with a ring on each that this model gets wrong."""
         return self.rows.judged(self.points, session)
 
-    def with_keys(self, *keys: Key) -> Frame:
-        return self.frame._replace(legend=(*self.frame.legend, *keys))
+
+def with_legend(frame: Frame, marks: Iterable[Mark], *more: Key) -> Frame:
+    """Add keys, and drop those of a line or an error ring that the marks do not hold."""
+    pens, has_rings = set(), False
+    for mark in marks:
+        if isinstance(mark, Contour) or (isinstance(mark, Line) and len(mark.points)):
+            pens.add((mark.pen.colour[:3], mark.pen.dashes))
+        elif isinstance(mark, Dots) and len(mark.points):
+            has_rings |= mark.marker.edge == theme.RED
+
+    def is_drawn(key: Key) -> bool:
+        if isinstance(key.style, Pen):
+            return (key.style.colour[:3], key.style.dashes) in pens
+        return has_rings or key.style != WRONG.style
+
+    return frame._replace(legend=(*filter(is_drawn, frame.legend), *more))
 
 
 def same_weights(one: Session, other: Session) -> bool:

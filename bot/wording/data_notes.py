@@ -29,7 +29,7 @@ def redraw_note(setting: str, value: float, before: Session, after: Session) -> 
     what = "New test rows."
     if data.is_cloud:
         what = "New points." if is_seed else "The points have moved."
-    return f"{what} {_weights(before, after)}"
+    return f"{what} {_weights(before, after)}".strip()
 
 
 def dataset_note(same_data: bool, before: Session, after: Session) -> str:
@@ -46,7 +46,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
     return lines(
         f"**{data.recipe.source}**: {CATALOGUE[data.recipe.source].about}.",
         _rows(old if data.recipe.source == old.recipe.source else data, data),
-        terms + _weights(before, after),
+        (terms + _weights(before, after)).strip(),
         outcome_note(after) if _is_other_outcome(old, data) else "",
     )
 
@@ -98,10 +98,10 @@ def _weights(before: Session, after: Session) -> str:
             return f"{cause}, so **they restart at 0**. A new fit failed: `/fit` says why."
         return f"{cause}, so **they restart at 0**. `/train` again for a fair test."
     if not after.weights.any():
-        return "The weights start at 0."
+        return "The weights start at 0." if before.weights.any() else ""
     if before.fit and after.data.recipe != before.data.recipe:
         return "The weights are kept, but were fitted to other rows. `/fit` updates them."
-    return "The weights are kept" + (", and the epochs start again." if before.epoch else ".")
+    return "The weights are kept."
 
 
 def features_note(typed: str | None, before: Session, after: Session) -> str:
@@ -111,7 +111,7 @@ def features_note(typed: str | None, before: Session, after: Session) -> str:
         notes.append(f"Nothing changed: the model has {_terms(data, data.names[1:])}.")
     # A new reference level renames the dummies, but adds no term and removes none.
     if added := _features_not_in(old, data):
-        at_zero = "" if after.fit else ", at weight 0 until you `/train` or `/fit`"
+        at_zero = "" if after.fit else ", at weight 0 until trained"
         notes.append(f"New{at_zero}: {_terms(data, added)}.")
     if removed := _features_not_in(data, old):
         notes.append(f"Removed: {_terms(old, removed)}.")
@@ -156,7 +156,9 @@ def target_note(before: Session, after: Session) -> str:
     if after.data.recipe == before.data.recipe:
         softmax = ""
         if len(after.data.outcomes) > len(after.data.classes):
-            softmax = f" For every class at once, use /target column:{escape(after.data.recipe.target)}"
+            softmax = (
+                f" For every class at once, use /target column:{escape(after.data.recipe.target)}"
+            )
         return f"Nothing changed. {outcome_note(after)}{softmax}"
     weights = "The fit was done again." if after.fit else "The weights start at 0."
     return lines(outcome_note(after), weights)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from bot.cogs.uploads.summary import upload_summary
+from bot.replies.file_summary import upload_summary
 from bot.tables.choosing import choose, likely_targets
 from bot.tables.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 from bot.tables.packing import pack, unpack

@@ -45,7 +45,7 @@ class ChallengeRoom(RoomKind):
         return [Button("Submit", control("submit", self.name, revision.number), "success")]
 
     def pointer(self, seat: Seat, revision: Revision) -> str:
-        return "-# Lower the log-loss with `/weights` and `/bias`, then press Submit."
+        return "-# Tap to lower the log-loss, then Submit."
 
 
 class ChallengeMode(Mode):
@@ -125,7 +125,7 @@ class Challenges(Topic):
         if best < entered:
             text = f"This has {loss(entered)}, so your earlier entry of **{loss(best)}** stands."
         if int(number) != now.number:
-            text += f"\n-# That picture was older. This used your current revision {now.number}."
+            text += "\n-# That picture was older. This used your latest model."
         await exchange.send(text)
 
     @handles("rank")

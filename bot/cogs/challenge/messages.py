@@ -13,7 +13,7 @@ from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
 from bot.wording import count, exact, lines, loss
 from bot.wording.controls import Button, control
-from bot.wording.equations import equation
+from bot.wording.equations import short_equation
 from engine.arrays import Array, Indices
 from engine.model import gradient, log_loss
 from engine.session import Session
@@ -21,13 +21,13 @@ from engine.session import Session
 
 def challenge_start(start: Session) -> Reply:
     rules = lines(
-        "### Challenge: get the lowest log-loss by hand",
-        "Move your own copy with `/weights` and `/bias`, and press **Submit** when you like it. "
-        "Your best entry counts. Training, fitting and changing the data are off.",
-        "-# Staff end it by choosing another `/class` mode, which shows every entry with no names.",
+        "Press **Start**, move your own copy's weights by tap, and **Submit**. "
+        "Your best entry counts.",
+        "-# Staff end it with another `/class` mode, which shows every entry, with no names.",
     )
-    start_button = Button("Start", control("enter"), "success")
-    return replace(describe(None, None, start, rules), rows=[[start_button]])
+    reply = describe(None, None, start, rules, figures=["log-loss"])
+    rows = [[Button("Start", control("enter"), "success")]]
+    return replace(reply, heading="### Challenge: the lowest log-loss, by hand", rows=rows)
 
 
 def challenge_results(challenge: Challenge, entries: Sequence[Entry]) -> Reply:
@@ -42,13 +42,13 @@ def challenge_results(challenge: Challenge, entries: Sequence[Entry]) -> Reply:
         )
     picture = challenge_picture(start, [entry.weights for entry in entries], best.weights)
     text = lines(
-        "### Challenge results",
         f"{summary} Everyone started from {loss(start.metrics.log_loss)}.",
         f"The best weights within ±{exact(WEIGHT.high)} reach **{loss(best.metrics.log_loss)}**:",
-        equation(best),
+        short_equation(best, as_set=True),
         picture.caption,
     )
-    return Reply(text, picture, [[Button("My rank", control("rank", challenge.id), "primary")]])
+    rows = [[Button("My rank", control("rank", challenge.id), "primary")]]
+    return Reply(text, picture, rows, heading="### Challenge results")
 
 
 def best_within(design: Array, labels: Indices, limit: float) -> Array:

@@ -13,7 +13,7 @@ from bot.views.curve import Curve
 from bot.views.model import stage_for
 from bot.views.picture import Picture, sentences
 from bot.views.scales import number_axis
-from bot.views.stage import pairs
+from bot.views.stage import pairs, with_legend
 from bot.wording import count
 from engine.arrays import Array
 from engine.session import Session
@@ -46,14 +46,15 @@ def challenge_picture(session: Session, entries: Sequence[Array], best: Array) -
         *stage.dots,
         *chain(*(stage.trace(model, LEADER) for model in models[:LEADERS])),
     ]
-    keys = [*stage.rows.keys(session.data.classes), Key("an entry", LEADER), BEST]
     if models:
         marks += stage.trace(models[0], WINNER)
-        keys.append(Key("best entry", WINNER))
+    keys = Key("an entry", LEADER), BEST, Key("best entry", WINNER)
+    legend = *stage.rows.keys(session.data.classes), *keys
+    frame = with_legend(stage.frame._replace(title=TITLE, legend=legend, bar=None), marks)
     kind = "curve" if isinstance(stage, Curve) else "boundary"
     unseen = count(traces.count([]), "entry has", "entries have")
     return Picture(
-        Chart(stage.frame._replace(title=TITLE, legend=tuple(keys), bar=None), tuple(marks)),
+        Chart(frame, tuple(marks)),
         f"The rows, with the {kind} of each of {entered} as a thin violet line, "
         "the best entry's in black, and that of the best weights as a yellow band beneath.",
         sentences(f"{unseen} no boundary on this plot." if [] in traces else "", stage.rows.note),

@@ -36,7 +36,7 @@ class Sandboxes(Topic, name="Your own copy"):
         if on or (on is None and (seat.uploading or not seat.sandbox)):
             moves = [*sit(seat.member, sandbox=True), drop_waiting(seat.member)]
             change = await self.models.open(seat, SANDBOX, moves)
-            note = lines(left, "Sandbox on: your commands change this copy, and only you see it.")
+            note = lines(left, "Sandbox on: your commands change this private copy.")
             await self.announce(exchange, seat, change, note=note)
             return
         await self.store.database.write(
@@ -55,7 +55,7 @@ class Sandboxes(Topic, name="Your own copy"):
         pictured = await self.store.revisions.numbered(room, int(number))
         if pictured is None and int(number):
             raise Refusal(
-                f"Revision {number} is no longer kept. "
+                "The model in that message is no longer kept. "
                 "Use /show, and press Try it myself under the current model."
             )
         await self._take(exchange, pictured or Revision(Session.new()))
@@ -66,8 +66,7 @@ class Sandboxes(Topic, name="Your own copy"):
         await self._take(exchange, await CLASS.current(self.store, exchange.member))
 
     async def _take(self, exchange: Exchange, shared: Revision) -> None:
-        label = f"copied class revision {shared.number}"
-        await self.take_copy(exchange, label, shared.session, shared.number)
+        await self.take_copy(exchange, "copied from the class", shared.session, shared.number)
 
     @app_commands.command()
     async def undo(self, interaction: Interaction) -> None:

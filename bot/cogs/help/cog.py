@@ -1,16 +1,19 @@
 """/help: the commands, read from the command tree, and the glossary."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from discord import app_commands
 from discord.ext import commands
 
+from bot.chat.exchange import Exchange
 from bot.chat.options import suggestions
-from bot.chat.topic import Interaction, Topic, exchange_of
+from bot.chat.topic import Interaction, Topic, exchange_of, handles
 from bot.cogs.help.glossary import GLOSSARY, look_up
-from bot.wording import exact, lines
+from bot.replies.reply import Reply
+from bot.wording import lines
+from bot.wording.controls import Menu, Option, control
 from bot.workers.threads import compute
-from engine.errors import fold
+from engine.errors import fold, pick
 
 SlashCommand = app_commands.Command[commands.Cog, ..., None]
 
@@ -23,23 +26,43 @@ def commands_by_topic(bot: commands.Bot) -> Iterator[tuple[str, list[SlashComman
 
 def usage(command: SlashCommand) -> str:
     options = (p.name if p.required else f"[{p.name}]" for p in command.parameters)
-    return " ".join([f"/{command.name}", *options])
+    return " ".join([f"/{command.qualified_name}", *options])
 
 
 def option_lines(command: SlashCommand) -> Iterator[str]:
     for option in command.parameters:
-        allowed = ""
-        if option.min_value is not None and option.max_value is not None:
-            allowed = f" ({exact(option.min_value)} to {exact(option.max_value)})"
-        elif option.choices:
-            allowed = f" ({', '.join(str(choice.value) for choice in option.choices)})"
+        values = ", ".join(str(choice.value) for choice in option.choices)
         description = option.description.replace("*", r"\*").replace("@everyone", "`@everyone`")
-        yield f"- `{option.name}`{allowed}: {description}"
+        yield f"- `{option.name}`{f' ({values})' if values else ''}: {description}"
 
 
-def _commands(interaction: Interaction) -> list[tuple[str, list[SlashCommand]]]:
-    assert isinstance(interaction.client, commands.Bot)
-    return list(commands_by_topic(interaction.client))
+def _first_word(command: SlashCommand) -> str:
+    return f"/{(command.root_parent or command).name}"
+
+
+def _listed(group: Iterable[SlashCommand]) -> str:
+    return lines(*(f"`/{command.qualified_name}` {command.description}" for command in group))
+
+
+def _menu(topics: Mapping[str, list[SlashCommand]], shown: str = "") -> Menu:
+    options = [
+        Option(title, title, " ".join(dict.fromkeys(map(_first_word, group))))
+        for title, group in topics.items()
+        if title != shown
+    ]
+    return Menu("What do these commands do?", control("help", shown), options)
+
+
+def overview(topics: Mapping[str, list[SlashCommand]]) -> Reply:
+    """Name every command on one phone screen."""
+    listing = (
+        f"**{title}** {' '.join(dict.fromkeys(map(_first_word, group)))}"
+        for title, group in topics.items()
+        if title != Guide.__cog_name__
+    )
+    start = "New here? Start with `/lesson name:tour`"
+    ending = "-# Explain a term: `/help topic:log-loss`\n-# Or a command: `/help topic:/train`"
+    return Reply(lines(start, *listing, ending), rows=[_menu(topics)])
 
 
 class Guide(Topic, name="Help"):
@@ -52,29 +75,35 @@ class Guide(Topic, name="Help"):
         """
         exchange = exchange_of(interaction)
         exchange.expect(private=True)
-        groups = _commands(interaction)
+        topics = dict(commands_by_topic(self.bot))
         if topic is None:
-            listing = (
-                lines(f"**{title}**", *(f"`/{c.name}` {c.description}" for c in group))
-                for title, group in groups
-            )
-            start = "New to logistic regression? Start with `/lesson tour`."
-            ending = "-# `/help log-loss` explains a term, and `/help /train` a command's options."
-            await exchange.send(lines(start, *listing, ending))
+            await exchange.send(overview(topics))
             return
-        by_name = {f"/{c.name}": c for _, group in groups for c in group}
-        typed = fold(topic)
-        is_term = typed in map(fold, GLOSSARY)
-        if command := by_name.get(typed if is_term else "/" + typed.lstrip("/")):
+        typed = " ".join(fold(topic).split())
+        if typed not in map(fold, GLOSSARY):
+            typed = "/" + typed.lstrip("/")
+        every = [command for group in topics.values() for command in group]
+        if command := next((c for c in every if f"/{c.qualified_name}" == typed), None):
             title = f"`{usage(command)}`"
             await exchange.send(lines(title, command.description, *option_lines(command)))
             return
+        if family := [command for command in every if _first_word(command) == typed]:
+            await exchange.send(_listed(family))
+            return
         entry, session = look_up(topic), await self.session(interaction)
         await exchange.send(await compute(lambda: entry.explain(session)))
+
+    @handles("help")
+    async def explain_topic(self, exchange: Exchange, _shown: str, title: str) -> None:
+        exchange.expect(private=True)
+        topics = dict(commands_by_topic(self.bot))
+        title = pick("topic", title, topics)
+        text = _listed(topics[title])
+        await exchange.send(Reply(text, rows=[_menu(topics, title)], heading=f"**{title}**"))
 
     @help.autocomplete("topic")
     async def complete(
         self, interaction: Interaction, typed: str
     ) -> list[app_commands.Choice[str]]:
-        names = [f"/{c.name}" for _, group in _commands(interaction) for c in group]
+        names = [f"/{c.qualified_name}" for _, group in commands_by_topic(self.bot) for c in group]
         return suggestions([*GLOSSARY, *names], typed)

@@ -30,7 +30,7 @@ class Controls(Topic):
         elif isinstance(command, Action):
             await self.run(exchange.interaction, command, (kind, revision))
 
-    @handles("view")
+    @handles("look")
     async def view(self, exchange: Exchange, kind: str, revision: str, _: str, line: str) -> None:
         await self.act(exchange, kind, revision, line)
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.cogs.uploads.drafts import Draft, fingerprint
-from bot.cogs.uploads.summary import upload_details, upload_summary
 from bot.replies.buttons import outcome_buttons
+from bot.replies.file_summary import upload_summary
 from bot.replies.menus import column_label as column_label
 from bot.replies.model_reply import model_reply
 from bot.replies.reply import Reply
@@ -65,7 +65,7 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
 
 
 def loaded(seat: Seat, change: Change, choice: Choice, offers: Sequence[Button]) -> Reply:
-    note = lines(upload_summary(choice), upload_details(choice))
+    note = upload_summary(choice)
     extra = [*outcome_buttons(SANDBOX, change.after), *offers]
     return model_reply(seat, change, note=note, extra=extra)
 

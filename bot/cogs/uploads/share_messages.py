@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cogs.uploads.messages import column_label
-from bot.cogs.uploads.summary import upload_details, upload_summary
+from bot.replies.file_summary import upload_details, upload_summary
 from bot.replies.reply import Reply
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.cogs.uploads.summary import upload_details, upload_summary
+from bot.replies.file_summary import upload_details, upload_summary
 from bot.tables.choosing import choose
 from bot.tables.questions import Hints
 from bot.tables.reader import read_table

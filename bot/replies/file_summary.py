@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.choosing import Choice, coded_columns, describe
+from bot.tables.choosing import Choice, coded_columns, describe, unsuitable_columns
 from bot.tables.grouped import is_named_like_count
 from bot.wording import count, escape, shorten
 from engine.dataset import Dataset
@@ -49,9 +49,14 @@ def upload_details(choice: Choice) -> str:
         _section("Why columns were left out", _left_out(choice)),
         _section("How it was read", notes),
         _section("Not used", _unused(choice)),
-        ["Next, `/fit` finds the best weights and their odds ratios."],
     ]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
+
+
+def about_file(data: Dataset) -> str:
+    """Say it all for a model of an upload, whatever its terms are by now."""
+    choice = Choice(data, unsuitable_columns(data))
+    return f"{upload_summary(choice)}\n\n{upload_details(choice)}"
 
 
 def _section(title: str, items: list[str]) -> list[str]:
