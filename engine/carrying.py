@@ -58,8 +58,8 @@ def _recoded(weights: Array, old: Dataset, new: Dataset) -> Array:
 def shared_features(data: Dataset, other: Dataset) -> list[int]:
     """Return the places of the weights whose term the other data has too, whatever its levels."""
 
-    def term(feature: Feature) -> frozenset[tuple[str, int, bool]]:
-        return frozenset((part.column, part.power, part.level is None) for part in feature.parts)
+    def term(feature: Feature) -> frozenset[tuple[str, str]]:
+        return frozenset((p.column, p.name if p.level is None else "") for p in feature.parts)
 
     terms = set(map(term, other.features))
     return [at for at, feature in enumerate(data.features, start=1) if term(feature) in terms]

@@ -93,7 +93,7 @@ def starting_recipe(name: str, noise: float, seed: int) -> Recipe:
 def load(recipe: Recipe) -> Dataset:
     """Prepare the built-in data that a recipe names."""
     if recipe.source in CENTRES:
-        return prepare(cloud(recipe.source, recipe.noise, recipe.seed), recipe)
+        return prepare(cloud(recipe.source, recipe.noise, recipe.cloud_seed), recipe)
     return prepare(_read(recipe.source), recipe)
 
 

@@ -1,6 +1,5 @@
 """A table and a recipe make a dataset: the matrix X and the labels y, split to train and test."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,16 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Array, Indices
-from engine.clouds import CENTRES
+from engine.conditions import Condition, write_conditions
 from engine.errors import Refusal, listed, pick
-from engine.features import INTERCEPT, Feature, design_matrix, expand, find_levels
+from engine.features import INTERCEPT, Feature, Part, design_matrix, expand, find_levels
+from engine.groups import find_groups
 from engine.recipe import Recipe
+from engine.rows import eligible_rows, held_out_rows, span_of, usable_rows
 from engine.scaling import Scaling
 from engine.table import Column, Table
-from engine.terms import columns_of
+from engine.terms import Factor, columns_of
 
 MAX_CLASSES = 20
-SAMPLE_SHARE = 0.9
 MAX_DESIGN_CELLS = 20_000_000
 LARGEST_VALUE = 1e100  # products of two such numbers are still finite
 
@@ -58,6 +58,52 @@ class Dataset:
         """The table's columns that the terms read."""
         return columns_of(self.recipe.terms)
 
+    @cached_property
+    def read_columns(self) -> list[str]:
+        """Every column that the model needs: the target's, the terms', and those that pick rows."""
+        choosers = (condition.column for condition in (*self.recipe.where, *self.recipe.test))
+        target = self.table.source_of(self.recipe.target)
+        return list(dict.fromkeys([target, *self.columns, *choosers]))
+
+    @cached_property
+    def target_condition(self) -> Condition | None:
+        return self.table.condition(self.recipe.target)
+
+    @cached_property
+    def logged(self) -> set[str]:
+        """The columns whose logarithm is taken, and which must therefore stay above 0."""
+        return {factor.column for term in self.recipe.terms for factor in term if factor.log}
+
+    @cached_property
+    def conditions(self) -> dict[str, list[Part]]:
+        """The conditions among the terms, by column."""
+        found: dict[str, list[Part]] = {}
+        for part in dict.fromkeys(p for f in self.features for p in f.parts if p.condition):
+            found.setdefault(part.column, []).append(part)
+        return found
+
+    @cached_property
+    def groups(self) -> dict[str, dict[str, float]]:
+        """Like `levels`, for a column that only conditions read: a value in each named group."""
+        otherwise = {p.column for f in self.features for p in f.parts if not p.condition}
+        return {
+            column: find_groups(tests, self.training_values(column))
+            for column, tests in self.conditions.items()
+            if column not in otherwise
+        }
+
+    def group_of(self, column: str, value: float) -> str | None:
+        """Name the group that a value is in, if only conditions read the column."""
+        for name, member in self.groups.get(column, {}).items():
+            both = np.array([value, member])
+            if not any(np.ptp(test.evaluate(both)) for test in self.conditions[column]):
+                return name
+        return None
+
+    def plain_factor(self, column: str) -> Factor:
+        """Return a column as it would enter alone: as it first does, without any power."""
+        return next(f.base for term in self.recipe.terms for f in term if f.column == column)
+
     @property
     def splits(self) -> list[Split]:
         """The training rows, then any test rows."""
@@ -70,7 +116,7 @@ class Dataset:
 
     @property
     def is_cloud(self) -> bool:
-        return self.recipe.upload is None and self.recipe.source in CENTRES
+        return self.recipe.is_cloud
 
     @property
     def is_softmax(self) -> bool:
@@ -81,6 +127,8 @@ class Dataset:
         """The target's value whose probability is modelled. Softmax has no single one."""
         if self.is_softmax:
             return None
+        if self.target_condition:
+            return self.classes[1]
         target = self.table[self.recipe.target]
         return target.label(target.values[self.train.rows[self.train.labels.argmax()]])
 
@@ -114,6 +162,14 @@ class Dataset:
         """Return X for one point: a single row."""
         return self.design_at({name: np.array([value]) for name, value in point})
 
+    def can_score(self, point: Point) -> bool:
+        """Whether a point has just these columns, each at a value that the model can take."""
+        return [name for name, _ in point] == self.columns and not any(
+            (name in self.logged and value <= 0)
+            or (name in self.levels and value not in self.levels[name].values())
+            for name, value in point
+        )
+
     def require_two_classes(self, what: str) -> None:
         if self.is_softmax:
             raise Refusal(
@@ -126,11 +182,12 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
     """Follow a recipe, or refuse with the reason why no model can be made from it."""
     target = table[recipe.target]
     used = [table[name] for name in columns_of(recipe.terms)]
-    _check_columns(target, used, recipe)
-    rows = _usable_rows(table, [target, *used], recipe)
+    _check_columns(table, target, used, recipe)
+    rows = usable_rows(table, [target, *used], recipe)
     labels, outcomes, classes = _label(table, target, rows, recipe)
     levels = find_levels(table, rows, recipe.terms, dict(recipe.references))
     features = expand(table, recipe.terms, levels, recipe.omit_every_reference)
+    _check_terms(table, rows, features, recipe)
     if len(rows) * len(features) > MAX_DESIGN_CELLS:
         raise Refusal(
             f"{len(rows):,} rows × {len(features)} terms is over the limit of "
@@ -142,7 +199,12 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
         _check_size(design, features)
         return Split(rows[part], design, labels[part])
 
-    train, *test = map(split, _hold_out(labels, classes, recipe))
+    parts = [np.arange(len(rows))]
+    if recipe.holdout or recipe.test:
+        is_test = held_out_rows(table, [target, *used], recipe)[rows]
+        parts = [np.flatnonzero(~is_test), np.flatnonzero(is_test)]
+        _check_split(table, labels[~is_test], labels[is_test], classes, recipe)
+    train, *test = map(split, parts)
     z_scores = Scaling.z_scores(train.design)
     scaling = z_scores if recipe.standardize else Scaling.none(len(features) + 1)
     for part in (train, *test):  # in place, since X can take 160 MB
@@ -155,9 +217,11 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
     )
 
 
-def _check_columns(target: Column, used: list[Column], recipe: Recipe) -> None:
-    if target in used:
-        raise Refusal(f"{target.name} is the outcome to predict, so it cannot also be a term.")
+def _check_columns(table: Table, target: Column, used: list[Column], recipe: Recipe) -> None:
+    source = table[table.source_of(recipe.target)]
+    if source in used:
+        role = "is" if source is target else f"decides {target.name},"
+        raise Refusal(f"{source.name} {role} the outcome to predict, so it cannot also be a term.")
     # Writing C(column) answers any doubt: it says that the cells are categories.
     unsettled = {f.column for term in recipe.terms for f in term if not f.categorical}
     for column in [target, *(c for c in used if c.name in unsettled)]:
@@ -165,23 +229,25 @@ def _check_columns(target: Column, used: list[Column], recipe: Recipe) -> None:
             raise Refusal(column.doubt)
 
 
-def _usable_rows(table: Table, columns: list[Column], recipe: Recipe) -> Indices:
-    """Return the rows that are not excluded and miss no cell in the columns in use."""
-    keep = np.ones(table.rows, dtype=bool)
-    if recipe.sample is not None:
-        order = np.random.RandomState(recipe.sample).permutation(table.rows)
-        keep[order[round(SAMPLE_SHARE * table.rows) :]] = False
-    for first, last in recipe.exclude:
-        if last > table.rows:
-            raise Refusal(f"There is no row {last}: the rows run from 1 to {table.rows}.")
-        keep[first - 1 : last] = False
-    if not keep.any():
-        raise Refusal("That excludes every row. Leave some of each class in.")
-    for column in columns:
-        keep &= ~np.isnan(column.values)
-        if not keep.any():
-            raise Refusal(f"No row is left once those that miss {column.name} are dropped.")
-    return np.flatnonzero(keep)
+def _check_terms(
+    table: Table, rows: Indices, features: tuple[Feature, ...], recipe: Recipe
+) -> None:
+    """Refuse a log of 0 or less, and a condition that is the same in every row of the table."""
+    for part in dict.fromkeys(part for feature in features for part in feature.parts):
+        column = table[part.column]
+        if part.condition and not np.ptp(passed := part.evaluate(column.distinct)):
+            rule = "Every" if passed[0] else "No"
+            raise Refusal(
+                f"{rule} row has {part.name}, so that term tells no rows apart. {span_of(column)}"
+            )
+        if part.log and len(bad := rows[column.values[rows] <= 0]):
+            numbers = listed([str(row + 1) for row in bad.tolist()], 8)
+            where = ", ".join([*map(str, recipe.where), f"{column.name}>0"])
+            raise Refusal(
+                f"log({column.name}) needs values above 0, and {column.name} is 0 or less in "
+                f"{'row' if len(bad) == 1 else 'rows'} {numbers}. Use the term {column.name}>0 "
+                f"instead, or first leave such rows out: /dataset name:current where:{where}"
+            )
 
 
 def _label(
@@ -189,7 +255,7 @@ def _label(
 ) -> tuple[Indices, tuple[str, ...], tuple[str, ...]]:
     """Number the classes, the reference as 0. Return the labels, outcomes and class names."""
     values, labels = np.unique(target.values[rows], return_inverse=True)
-    _check_classes(target, values, recipe)
+    _check_classes(table, target, values, recipe)
     outcomes = tuple(target.label(value) for value in values.tolist())
     if table.class_names:
         names = tuple(table.class_names[int(value)] for value in values)
@@ -213,25 +279,30 @@ def _label(
     return np.argsort(order)[labels], outcomes, names
 
 
-def _check_classes(target: Column, values: Array, recipe: Recipe) -> None:
+def _check_classes(table: Table, target: Column, values: Array, recipe: Recipe) -> None:
     if len(values) > 2 and (values % 1).any():
         raise Refusal(
             f"{target.name} is a continuous measurement, with {len(values):,} different values. "
-            "Logistic regression predicts classes: choose a target such as pass or fail."
+            "Logistic regression predicts classes: choose a target such as pass or fail, "
+            f"or cut it with a condition, as in {_example_cut(target)}."
         )
     if len(values) > MAX_CLASSES:
         raise Refusal(
             f"{target.name} has {len(values):,} different values, over the limit of "
-            f"{MAX_CLASSES} classes. Choose a target with fewer."
+            f"{MAX_CLASSES} classes. Choose a target with fewer"
+            + ("." if target.is_text else f", or cut it, as in {_example_cut(target)}.")
         )
     if len(values) < 2:
         cause = "that is not excluded " if recipe.exclude else "in use "
+        value = target.label(values[0])
         raise Refusal(
-            f"Only one class is left: every row {cause}has {target.name} = "
-            f"{target.label(values[0])}. A model needs rows of both outcomes."
+            f"Only one class is left: every row {cause}has "
+            f"{value if table.condition(target.name) else f'{target.name} = {value}'}. "
+            "A model needs rows of both outcomes."
         )
     if recipe.exclude:
-        lost = np.setdiff1d(target.values[~np.isnan(target.values)], values)
+        wanted = eligible_rows(table, recipe) & ~np.isnan(target.values)
+        lost = np.setdiff1d(target.values[wanted], values)
         if len(lost):
             raise Refusal(
                 f"That leaves no row with {target.name} = {target.label(lost[0])}. "
@@ -239,22 +310,27 @@ def _check_classes(target: Column, values: Array, recipe: Recipe) -> None:
             )
 
 
-def _hold_out(labels: Indices, classes: tuple[str, ...], recipe: Recipe) -> list[Indices]:
-    """Return the training rows, then any test rows. The split is scikit-learn's for the seed."""
-    if not recipe.holdout:
-        return [np.arange(len(labels))]
-    order = np.random.RandomState(recipe.seed).permutation(len(labels))
-    cut = math.ceil(recipe.holdout * len(labels))
-    train, test = np.sort(order[cut:]), np.sort(order[:cut])
-    for kind, part, needed in [("training", train, len(classes)), ("test", test, 2)]:
-        counts = np.bincount(labels[part], minlength=len(classes))
+def _example_cut(target: Column) -> str:
+    middle = float(np.nanquantile(target.values, 0.5, method="lower"))
+    return f"{target.name}>{target.label(middle)}"
+
+
+def _check_split(
+    table: Table, train: Indices, test: Indices, classes: tuple[str, ...], recipe: Recipe
+) -> None:
+    cause = f"A holdout of {recipe.holdout:g} with seed {recipe.seed}"
+    cure = "Try another holdout or another /seed."
+    if recipe.test:
+        cause = f"Testing on {write_conditions(recipe.test)}"
+        cure = "Choose other test rows, or clear them with test:none."
+    for kind, labels, needed in [("training", train, len(classes)), ("test", test, 2)]:
+        counts = np.bincount(labels, minlength=len(classes))
+        if recipe.test and not len(labels):
+            span = span_of(table[recipe.test[0].column])
+            raise Refusal(f"{cause} leaves no {kind} rows. {span} {cure}")
         if np.count_nonzero(counts) < needed:
             absent = listed([classes[index] for index in np.flatnonzero(counts == 0)], last="or")
-            raise Refusal(
-                f"A holdout of {recipe.holdout:g} with seed {recipe.seed} leaves the {kind} rows "
-                f"with no “{absent}”. Try another holdout or another /seed."
-            )
-    return [train, test]
+            raise Refusal(f"{cause} leaves the {kind} rows with no “{absent}”. {cure}")
 
 
 def _check_size(design: Array, features: tuple[Feature, ...]) -> None:

@@ -1,26 +1,20 @@
 """Changes to what a session learns from: the dataset, the terms, the target and its event."""
 
-import re
-import unicodedata
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from engine import catalogue
 from engine.assignments import parse_assignments
+from engine.conditions import parse_conditions
 from engine.dataset import Dataset, prepare
-from engine.errors import Refusal, listed
-from engine.recipe import Recipe, Span
+from engine.errors import Refusal, fold, listed
+from engine.event import likely_event, with_event
+from engine.recipe import Recipe, parse_spans
+from engine.rows import chosen_rows
 from engine.session import Session
 from engine.table import Table
 from engine.terms import Term, parse_terms
-
-_NEGATIONS = ("no ", "not ", "non ", "non", "un")
-_YES_AND_NO = (
-    "yes/no y/n ja/nein ja/nee ja/nej ja/nei oui/non sí/no sim/não da/nu da/ne tak/nie ano/ne "
-    "áno/nie igen/nem kyllä/ei evet/hayır evet/hayir ya/tidak có/không oo/hindi ndiyo/hapana "
-    "да/нет да/не так/ні ναι/όχι כן/לא نعم/لا بله/خیر بله/نه ہاں/نہیں हाँ/नहीं हां/नहीं হ্যাঁ/না "
-    "是/否 是/不是 はい/いいえ 예/아니요 예/아니오 네/아니요 네/아니오 ใช่/ไม่ใช่ ใช่/ไม่"
-)
-_PAIRS = f"case/control fraud/legit sick/well admitted/rejected {_YES_AND_NO}"
 
 
 def follow(session: Session, recipe: Recipe) -> Dataset:
@@ -33,33 +27,94 @@ def with_recipe(session: Session, recipe: Recipe) -> Session:
     return session if recipe == session.data.recipe else session.with_data(follow(session, recipe))
 
 
-def with_rows(session: Session, holdout: float | None, exclude: tuple[Span, ...] | None) -> Session:
-    """Split the data at hand anew. An option that is not given keeps its value."""
-    old = session.data.recipe
-    holdout = old.holdout if holdout is None else holdout
-    exclude = old.exclude if exclude is None else exclude
-    return with_recipe(session, replace(old, holdout=holdout, exclude=exclude))
+@dataclass(frozen=True)
+class RowOptions:
+    """The options of /dataset, as they were typed. One that is not given keeps its value."""
+
+    holdout: float | None = None
+    exclude: str | None = None
+    where: str | None = None
+    test: str | None = None
+
+    def applied(self, recipe: Recipe, table: Table) -> Recipe:
+        """A holdout and `test` are two ways to choose the test rows, so each ends the other."""
+        if self.exclude is not None:
+            recipe = replace(recipe, exclude=parse_spans(self.exclude))
+        if self.where is not None:
+            recipe = replace(recipe, where=parse_conditions(self.where, table.names))
+        if self.test is not None:
+            recipe = replace(recipe, test=parse_conditions(self.test, table.names))
+            if recipe.test and self.holdout:
+                raise Refusal(
+                    "holdout draws the test rows by chance, and test chooses them by value. "
+                    "Give one of the two."
+                )
+        if self.holdout:
+            recipe = replace(recipe, test=())
+        holdout = 0.0 if recipe.test else self.holdout
+        if holdout is not None and holdout != recipe.holdout:
+            recipe = replace(recipe, holdout=float(holdout), undrawn=())
+        return recipe
 
 
-def with_dataset(session: Session, name: str, holdout: float, exclude: tuple[Span, ...]) -> Session:
+def with_rows(session: Session, options: RowOptions) -> Session:
+    """Choose and split the rows of the data at hand anew."""
+    old = session.data
+    recipe = options.applied(old.recipe, old.table)
+    if recipe.where != old.recipe.where:
+        recipe = _for_labels_left(old.table, recipe)
+    return with_recipe(session, recipe)
+
+
+def _for_labels_left(table: Table, recipe: Recipe) -> Recipe:
+    """Give up a reference that no chosen row has, and find the event if two classes remain."""
+    chosen = chosen_rows(table, recipe)
+
+    def labels(name: str) -> list[str]:
+        column = table[name]
+        return list(map(column.label, np.intersect1d(column.values[chosen], column.distinct)))
+
+    references = tuple(
+        (name, level) for name, level in recipe.references if fold(level) in map(fold, labels(name))
+    )
+    outcomes, first = labels(recipe.target), recipe.reference_class
+    if first and fold(first) not in map(fold, outcomes):
+        first = None
+    is_narrowed = len(outcomes) == 2 < len(table[recipe.target].levels)
+    if is_narrowed and first is None and likely_event(*outcomes) == outcomes[0]:
+        first = outcomes[1]
+    return replace(recipe, references=references, reference_class=first)
+
+
+def with_dataset(session: Session, name: str, options: RowOptions | None = None) -> Session:
     """Load a built-in dataset. Terms and weights carry over if the columns are the same."""
     old = session.data.recipe
     recipe = catalogue.starting_recipe(name, old.noise, old.seed)
+    table = catalogue.load(recipe).table
     same_question = (
         old.upload is None
         and old.target == recipe.target
-        and catalogue.load(recipe).table.names == session.data.table.names
+        and table.names == session.data.table.names
     )
     if same_question:
-        recipe = replace(old, source=name, positive=None, sample=None)
-    data = catalogue.load(replace(recipe, holdout=holdout, exclude=exclude))
+        recipe = replace(
+            recipe,
+            terms=old.terms,
+            references=old.references,
+            standardize=old.standardize,
+            reference_class=old.reference_class,
+            omit_every_reference=old.omit_every_reference,
+            sample=old.sample,
+        )
+    recipe = (options or RowOptions()).applied(recipe, table)
+    data = catalogue.load(_for_labels_left(table, recipe) if recipe.where else recipe)
     return session.with_data(data, keep_weights=same_question)
 
 
 def with_seed(session: Session, seed: int) -> Session:
     """Redraw the clouds and the holdout. Fixed rows with no holdout keep their run and fit."""
     recipe = replace(session.data.recipe, seed=seed)
-    if session.data.is_cloud or session.data.test:
+    if recipe.is_cloud or recipe.holdout:
         return with_recipe(session, recipe)
     return replace(session, data=replace(session.data, recipe=recipe))
 
@@ -84,7 +139,9 @@ def with_terms(
     table, old = session.data.table, session.data.recipe
     terms = old.terms if text is None else usable_terms(text, table)[0]
     factors = [factor for term in terms for factor in term]
-    categories = {f.column for f in factors if f.categorical or table[f.column].is_text}
+    categories = {
+        f.column for f in factors if f.categorical or (table[f.column].is_text and not f.condition)
+    }
     references = {name: level for name, level in old.references if name in categories}
     reference_class = old.reference_class
     for name, level in parse_assignments(reference or "", table.names).items():
@@ -128,40 +185,13 @@ def with_target(session: Session, column: str | None, positive: str | None) -> S
             f"The outcome of {old.source} is fixed. /target works on your own /upload, "
             "and picks one class against the rest on penguins or digits."
         )
-    terms = tuple(term for term in old.terms if all(f.column != target for f in term))
+    source = table.source_of(target)
+    terms = tuple(term for term in old.terms if all(f.column != source for f in term))
     if not terms:
-        raise Refusal(f"{target} is the model's only term. Add another with /features first.")
+        raise Refusal(f"{source} is the model's only term. Add another with /features first.")
     reference = old.reference_class if is_same else None
     recipe = replace(old, target=target, positive=positive, terms=terms, reference_class=reference)
     data = follow(session, with_event(table, recipe))
     if data.predicts_the_same(session.data):
         return session
     return session.with_data(data, keep_weights=False)
-
-
-def _plain(label: str) -> str:
-    """Write "Non-Smoker" and "non_smoker" alike, and "Sí" as "si"."""
-    letters = unicodedata.normalize("NFKD", label.casefold())
-    unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return re.sub(r"[\s_‐–-]+", " ", unaccented).strip()
-
-
-_EVENT_AND_OTHER = {tuple(map(_plain, pair.split("/"))) for pair in _PAIRS.split()}
-
-
-def likely_event(first: str, last: str) -> str:
-    """Choose between two labels in sort order. The last wins unless the words say otherwise."""
-    event, other = _plain(first), _plain(last)
-    is_negated = any(other == negation + event for negation in _NEGATIONS)
-    return first if is_negated or (event, other) in _EVENT_AND_OTHER else last
-
-
-def with_event(table: Table, recipe: Recipe) -> Recipe:
-    """Write the likely event into a recipe whose target has just been chosen.
-
-    A recipe that names no outcome models the last one, so a stored model never changes sides.
-    """
-    target = table[recipe.target]
-    if recipe.positive is not None or not target.is_text or len(target.distinct) != 2:
-        return recipe
-    return replace(recipe, positive=likely_event(*map(target.label, target.distinct.tolist())))

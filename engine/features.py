@@ -8,25 +8,39 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Array, Indices
+from engine.conditions import Condition
 from engine.errors import Refusal, pick
 from engine.table import Column, Table
 from engine.terms import MAX_TERMS, Factor, Term, too_many_terms
 
 INTERCEPT = "Intercept"
+MOST_LABELS = 300
 
 
 @dataclass(frozen=True)
 class Part:
-    """A column raised to a power, or a dummy: 1 where the column is at `level`, else 0."""
+    """A column or its log, raised to a power; or 1 where it is at `level` or meets `condition`."""
 
     column: str
     name: str
     power: int = 1
     level: float | None = None
+    log: bool = False
+    condition: Condition | None = None
+    cut: float = 0.0  # what the condition compares with
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is the column's own number."""
+        return self.power == 1 and self.level is None and not (self.log or self.condition)
 
     def evaluate(self, values: Array) -> Array:
+        if self.condition:
+            return self.condition.at(values, self.cut)
         if self.level is not None:
             return np.where(values == self.level, 1.0, 0.0)
+        if self.log:  # no row is at 0 or below, but the edge of a picture may be
+            values = np.log(np.maximum(values, np.finfo(float).smallest_subnormal))
         return values if self.power == 1 else values**self.power
 
 
@@ -49,7 +63,12 @@ def find_levels(
         if column.name in levels or not (factor.categorical or column.is_text):
             continue
         values = np.unique(column.values[rows])
-        if len(values) > MAX_TERMS + 1:
+        if factor.condition and len(values) > MOST_LABELS:
+            raise Refusal(
+                f"{column.name} has {len(values):,} labels. A condition can be a term on at most "
+                f"{MOST_LABELS}, though on any number it can choose rows, in /dataset."
+            )
+        if not factor.condition and len(values) > MAX_TERMS + 1:
             raise too_many_terms(f" {column.name} has {len(values):,} levels, and each needs one.")
         found = {column.label(value): value for value in values.tolist()}
         if column.name in references:
@@ -96,7 +115,10 @@ def _covered(table: Table, term: Term, terms: Sequence[Term]) -> Term:
     """
 
     def spelled_out(factors: Term) -> set[Factor]:
-        return {replace(f, categorical=True) if table[f.column].is_text else f for f in factors}
+        return {
+            replace(f, categorical=True) if table[f.column].is_text or f.condition else f
+            for f in factors
+        }
 
     def holds(whole: set[Factor], part: set[Factor]) -> bool:
         return part <= whole and all(factor.categorical for factor in whole - part)
@@ -110,8 +132,12 @@ def _covered(table: Table, term: Term, terms: Sequence[Term]) -> Term:
 def _parts(
     factor: Factor, column: Column, levels: Mapping[str, Mapping[str, float]], omit_reference: bool
 ) -> list[Part]:
+    if condition := factor.condition:
+        return [Part(column.name, str(factor), condition=condition, cut=condition.cut(column))]
     if not (factor.categorical or column.is_text):
-        return [Part(column.name, str(factor), factor.power)]
+        return [Part(column.name, str(factor), factor.power, log=factor.log)]
+    if factor.log:
+        raise Refusal(f"{column.name} holds categories, which have no logarithm. Use it as it is.")
     if factor.power != 1:
         raise Refusal(f"{column.name} holds categories, which have no powers. Use it as it is.")
     every = list(levels[column.name].items())

@@ -69,7 +69,7 @@ def _population(data: Dataset) -> str:
     if recipe.upload is not None:
         return "upload"  # weights never pass from one file to another
     if data.is_cloud:
-        return f"{recipe.source} {recipe.seed}"  # other noise moves the same points
+        return f"{recipe.source} {recipe.cloud_seed}"  # other noise moves the same points
     return recipe.source.removesuffix("-outliers")  # which adds rows to the same tumours
 
 

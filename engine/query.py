@@ -1,27 +1,33 @@
 """Asking a model about one new point: forwards from values, or backwards from a probability."""
 
-import numpy as np
-
 from engine.assignments import parse_assignments
+from engine.column import read_number
 from engine.dataset import LARGEST_VALUE, Dataset, Point
 from engine.errors import Refusal, listed, pick
+from engine.exact.comparisons import typical
 from engine.model import logit
-from engine.numerals import SEAM, out_of, styles_of, values_of
 from engine.session import Session
-from engine.table import Column
 
 
-def read_point(data: Dataset, text: str) -> Point:
+def given_values(data: Dataset, text: str) -> dict[str, str]:
     """Read "hours=3, program=B". A model of one column also takes the bare value."""
     if len(data.columns) == 1 and "=" not in text:
         text = f"{data.columns[0]}={text}"
+    if "=" not in text:
+        raise Refusal(f"Write each value as column=value, as in {example_values(data)}")
     typed = parse_assignments(text, data.table.names)
     if unused := [name for name in typed if name not in data.columns]:
         raise Refusal(f"The model does not use {listed(unused)}. It uses {listed(data.columns)}.")
-    if missing := [name for name in data.columns if name not in typed]:
-        missing = list(map(data.table.short_name, missing))
-        raise Refusal(f"Give a value for {listed(missing)} too, as in {example_values(data)}")
-    point = tuple((name, _value(data, name, typed[name])) for name in data.columns)
+    return typed
+
+
+def read_point(data: Dataset, text: str) -> Point:
+    """Return a value for each of the model's columns: the one given, or else a typical one."""
+    typed = given_values(data, text)
+    point = tuple(
+        (name, _value(data, name, typed[name]) if name in typed else typical(data, name))
+        for name in data.columns
+    )
     if not abs(data.design_of(point)).max() < LARGEST_VALUE:
         raise Refusal("Those values are too large to compute with. Stay nearer to the data.")
     return point
@@ -30,27 +36,9 @@ def read_point(data: Dataset, text: str) -> Point:
 def _value(data: Dataset, name: str, text: str) -> float:
     if name in data.levels:
         return data.levels[name][pick(f"level of {name} called", text, data.levels[name])]
-    return _number(data.table[name], text)
-
-
-def _number(column: Column, typed: str) -> float:
-    """Read a number as the file wrote it, such as $54,000 or 45% or 7,5, or else plainly."""
-    text = " ".join(typed.replace(SEAM, "").split())
-    if (score := out_of(text)) and column.unit == f"/{score[1]}":
-        text = score[0]
-    text = text.removeprefix(column.unit).removesuffix(column.unit).strip()
-    (style,) = styles_of([text])
-    if style is None or not np.isfinite(values_of([text], style.mark or "point")).all():
-        raise Refusal(f"{column.name} needs a number such as 2.5, not “{typed[:50]}”.")
-    if style.unit and column.unit not in ("", style.unit):
-        raise Refusal(f"{column.name} is in {column.unit}, not in {style.unit}.")
-    low, high = column.distinct[[0, -1]].tolist()
-    point, comma = (float(values_of([text], style.mark or m)[0]) for m in ("point", "comma"))
-    # In 1.234 the point may be the file's mark for thousands, or a decimal point as replies have.
-    only_point_fits = low <= point <= high and not low <= comma <= high
-    value = comma if column.decimal_comma and not ("." in text and only_point_fits) else point
-    if style.unit == "%" and not column.unit and -1 <= low <= high <= 1:
-        value /= 100  # a workbook shows 45% and holds 0.45
+    value = read_number(data.table[name], text)
+    if value <= 0 and name in data.logged:
+        raise Refusal(f"The model takes the log of {name}, so {name} must be above 0.")
     return value
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from engine.clouds import CENTRES
+from engine.conditions import Condition
 from engine.errors import Refusal, fold
 from engine.terms import Term, plain_terms
 
@@ -20,14 +22,25 @@ class Recipe:
     seed: int = 1
     holdout: float = 0.0
     exclude: tuple[Span, ...] = ()
-    target: str = "class"
+    target: str = "class"  # a column, or a condition such as "stay>4"
     positive: str | None = None  # the outcome to model against all the others
     terms: tuple[Term, ...] = plain_terms("x", "y")
     references: tuple[tuple[str, str], ...] = ()  # (column, the level to compare against)
     standardize: bool = False
     reference_class: str | None = None  # under softmax; the first in sort order if None
     omit_every_reference: bool = False  # as models stored in format 1 code their interactions
-    sample: int | None = None  # a seed that deals 90% of the table's rows, as homework does
+    sample: int | None = None  # homework's seed: for 90% of a table's rows, or a cloud's own points
+    where: tuple[Condition, ...] = ()  # a row is used if it meets them all
+    test: tuple[Condition, ...] = ()  # and tested on if it meets all these; never with a holdout
+    undrawn: tuple[Span, ...] = ()  # format 1 drew its holdout without the rows then excluded
+
+    @property
+    def is_cloud(self) -> bool:
+        return self.upload is None and self.source in CENTRES
+
+    @property
+    def cloud_seed(self) -> int:
+        return self.seed + 100 * (self.sample or 0)
 
 
 def parse_spans(text: str) -> tuple[Span, ...]:

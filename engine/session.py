@@ -104,9 +104,18 @@ class Session:
         if keep_weights and not self.learning.has_seen_test_rows(data):
             weights = carry_weights(self.weights, self.data, data)
         learning = replace(self.learning, by_hand=frozenset()) if weights.any() else Learning()
-        query = self.query if keep_weights and data.columns == self.data.columns else ()
+        query = self.query if keep_weights and data.can_score(self.query) else ()
+        # A threshold weighs one outcome's errors, and would only mislead about another's.
+        threshold = self.threshold if data.predicts_the_same(self.data) else Session.threshold
         return replace(
-            self, data=data, weights=weights, query=query, run=(), fit=None, learning=learning
+            self,
+            data=data,
+            weights=weights,
+            threshold=threshold,
+            query=query,
+            run=(),
+            fit=None,
+            learning=learning,
         )
 
     def would_leak_into(self, data: Dataset) -> bool:

@@ -3,49 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
-from engine.arrays import Array
-from engine.errors import pick
-from engine.long_names import short_names
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Numbers, or for a text column positions in `levels`. NaN marks a missing cell."""
-
-    name: str
-    values: Array
-    levels: tuple[str, ...] = ()  # in sort order
-    doubt: str = ""  # a question about how to read the column, asked before it is used
-    unit: str = ""  # a currency or percent sign that the numbers carried
-    notes: tuple[str, ...] = ()  # what its owner should know about how it was read
-    choices: tuple[tuple[str, str], ...] = ()  # ways to settle the doubt: (label, answer)
-    answers: tuple[str, ...] = ()  # what its owner has said about how to read it
-    decimal_comma: bool = False  # whether the file wrote 7.5 as 7,5
-
-    @property
-    def is_text(self) -> bool:
-        return bool(self.levels)
-
-    @cached_property
-    def is_identifier(self) -> bool:
-        """Whether this is text that differs in every row, from which nothing can be learnt."""
-        return not self.doubt and 1 < len(self.levels) == self.filled
-
-    @cached_property
-    def filled(self) -> int:
-        """How many cells are not missing."""
-        return int(np.count_nonzero(~np.isnan(self.values)))
-
-    @cached_property
-    def distinct(self) -> Array:
-        """The values that occur, in order."""
-        return np.unique(self.values[~np.isnan(self.values)])
-
-    def label(self, value: float) -> str:
-        """Return a value as the file wrote it."""
-        return self.levels[int(value)] if self.is_text else f"{value + 0.0:.15g}"
+from engine.column import Column as Column
+from engine.conditions import SIGN, Condition, find_condition
+from engine.errors import fold, pick
+from engine.long_names import named_by, short_names, spelled_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +32,29 @@ class Table:
         return list(self._by_name)
 
     def __getitem__(self, name: str) -> Column:
-        """Find a column whatever its case, or refuse and name the nearest."""
-        return self._by_name.get(name) or self._by_name[pick("column", name, self._by_name)]
+        """Find a column whatever its case, or refuse and name the nearest.
+
+        A condition such as "stay>4" gives a column that is worked out, and is not one of `columns`.
+        """
+        if name in self._by_name:
+            return self._by_name[name]
+        if condition := self.condition(name):
+            return condition.as_column(self._by_name[condition.column])
+        return self._by_name[pick("column", name, self._by_name)]
+
+    def condition(self, name: str) -> Condition | None:
+        """Return the condition that a name spells, unless a column is itself called that."""
+        if name in self._by_name or not SIGN.search(name):
+            return None
+        whole = spelled_out(name, self.names)
+        if fold(whole) in map(fold, self.names) or named_by(name, self.names):
+            return None
+        return find_condition(name, self.names)
+
+    def source_of(self, name: str) -> str:
+        """Return the column that is read for a name: stay, for "stay>4"."""
+        condition = self.condition(name)
+        return condition.column if condition else self[name].name
 
     def short_name(self, name: str) -> str:
         """Return a column's name, or if that is a whole question, the part that tells it apart."""

@@ -11,7 +11,7 @@ from engine import edits
 from engine.catalogue import CATALOGUE
 from engine.errors import Refusal, fold, pick
 from engine.learning import FitOptions
-from engine.recipe import Recipe, parse_spans
+from engine.recipe import Recipe
 from engine.session import Session
 
 CURRENT_DATA = "current"
@@ -40,6 +40,8 @@ class LoadDataset(DataChange, frozen=True):
     name: str
     holdout: float | None = None
     exclude: str | None = None
+    where: str | None = None
+    test: str | None = None
 
     def __post_init__(self) -> None:
         HOLDOUT.check("holdout", self.holdout)
@@ -52,11 +54,10 @@ class LoadDataset(DataChange, frozen=True):
         return None if name == CURRENT_DATA else name
 
     def edit(self, session: Session) -> Session:
-        holdout = None if self.holdout is None else float(self.holdout)
-        exclude = None if self.exclude is None else parse_spans(self.exclude)
+        options = edits.RowOptions(self.holdout, self.exclude, self.where, self.test)
         if name := self.built_in(session.data.recipe):
-            return edits.with_dataset(session, name, holdout or 0.0, exclude or ())
-        return edits.with_rows(session, holdout, exclude)
+            return edits.with_dataset(session, name, options)
+        return edits.with_rows(session, options)
 
     def note(self, before: Session, after: Session) -> str:
         return data_notes.dataset_note(self.built_in(before.data.recipe) is None, before, after)

@@ -28,7 +28,9 @@ class Snapshot(msgspec.Struct):
     format: int = 1
 
     def __post_init__(self) -> None:
-        """Format 1 gave an interaction fewer columns, and its weights and fit are for those."""
+        """Format 1 coded interactions and drew test rows otherwise, and its weights rely on it."""
+        if self.format == 1 and self.recipe.holdout:
+            self.recipe = replace(self.recipe, undrawn=self.recipe.exclude)
         if self.format == 1 and any(len(term) > 1 for term in self.recipe.terms):
             self.recipe = replace(self.recipe, omit_every_reference=True)
 

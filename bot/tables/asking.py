@@ -24,9 +24,10 @@ def next_question(
     The terms are `optional` if the student did not name them, so a column may be left out.
     """
     if target:
+        source = table[table.source_of(target)]
+        if source.doubt:
+            return question_about(source)
         outcome = table[target]
-        if outcome.doubt:
-            return question_about(outcome)
         if question := _about_rare_label(outcome) or grouping_question(table, outcome):
             return question
     for factor in (factor for term in terms for factor in term):

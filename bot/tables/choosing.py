@@ -16,8 +16,9 @@ from bot.tables.questions import Answer, Hints, Unclear, reading
 from bot.wording import count, exact, number, shorten
 from engine.arrays import Mask
 from engine.dataset import MAX_CLASSES, MAX_DESIGN_CELLS, Dataset, prepare
-from engine.edits import usable_terms, with_event
+from engine.edits import usable_terms
 from engine.errors import Refusal, listed
+from engine.event import with_event
 from engine.identifiers import is_id, name_words
 from engine.recipe import Recipe
 from engine.table import Column, Table
@@ -81,11 +82,12 @@ def choose(
     table: Table, base: Recipe, target: str, features: str | None, positive: str | None
 ) -> Choice:
     """Prepare a model of `target` on the named features, or else on every sensible column."""
-    outcome = table[target]
-    if not outcome.filled:
-        raise Refusal(f"{outcome.name} is empty, so there is nothing to predict.")
-    if question := next_question(table, outcome.name, ()):
+    source = table[table.source_of(target)]
+    if not source.filled:
+        raise Refusal(f"{source.name} is empty, so there is nothing to predict.")
+    if question := next_question(table, target, ()):
         raise Unclear(question)
+    outcome = table[target]
     if outcome.is_identifier and outcome.filled > 2:
         raise Refusal(
             f"{outcome.name} {AN_ID}. Choose a target with classes, such as pass or fail."
@@ -111,7 +113,8 @@ def choose(
 
 def _sensible_columns(table: Table, target: Column) -> tuple[list[str], dict[str, str]]:
     labelled = ~np.isnan(target.values)
-    others = [column for column in table.columns if column is not target]
+    source = table.source_of(target.name)
+    others = [column for column in table.columns if column.name != source]
     faults = {c.name: _fault(c, target, labelled, is_alone=len(others) == 1) for c in others}
     rows, most_rows = labelled, int(labelled.sum())
     room = min(MAX_TERMS, MAX_DESIGN_CELLS // most_rows)
@@ -217,8 +220,8 @@ def offers(choice: Choice) -> list[Answer]:
 
 def coded_columns(data: Dataset) -> list[Column]:
     """Return the columns in use as amounts that hold a few whole codes, such as 1 to 3."""
-    raised = {f.column for term in data.recipe.terms for f in term if f.power > 1}
-    amounts = [data.table[name] for name in data.columns if name not in {*data.levels, *raised}]
+    shaped = {f.column for term in data.recipe.terms for f in term if str(f) != f.column}
+    amounts = [data.table[name] for name in data.columns if name not in {*data.levels, *shaped}]
     return [column for column in amounts if _holds_codes(column)]
 
 

@@ -112,7 +112,9 @@ def _ratios(results: Results) -> list[ForestRow]:
             change = contrast.change
             compared = ratios.compared(data, effect, contrast, lambda text: brief(text, LEVEL_ROOM))
             name = brief(data.table.short_name(effect.column), NAME_ROOM)
-            if effect.form in ("category", "zero-or-one"):
+            if effect.form == "condition":
+                name = ratios.compared(data, effect, contrast)
+            elif effect.form in ("category", "two-values"):
                 name += f" = {compared}"
             elif compared != "per 1":
                 name += f" {compared}"

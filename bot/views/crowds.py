@@ -32,12 +32,14 @@ def crowds_of(results: Results, effect: Effect) -> list[Crowd]:
     ends = (end for c in effect.contrasts for end in (c.pair.start, c.pair.end))
     row = results.typical_row()
     values = np.array(list(dict.fromkeys(ends))) + (row[column] if effect.step else 0.0)
+    if effect.form == "log":
+        values *= row[column]
     if len(values) > MOST_CROWDS:
         return []
     cells = rows_along(row, column, values)
     most = 44 // max(len(values), 1)  # characters across one crowd
     names = [cell(session.data, column, value, lambda text: brief(text, most)) for value in values]
-    if all(len(f"{column} = {name}") <= most for name in names):
+    if effect.form != "condition" and all(len(f"{column} = {name}") <= most for name in names):
         names = [f"{column} = {name}" for name in names]
     return list(map(Crowd, names, class_probabilities(scores_on(session, cells))))
 

@@ -51,7 +51,7 @@ class Plane(Stage):
         """Whether z is a flat plane over these axes, so that its corners tell everything."""
         features = session.data.features
         return all(type(scale) is Scale for scale in self.scales) and all(
-            len(feature.parts) == 1 and feature.parts[0].power == 1 for feature in features
+            len(feature.parts) == 1 and feature.parts[0].is_plain for feature in features
         )
 
     def scores(self, session: Session, points: int) -> Field:

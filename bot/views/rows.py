@@ -8,7 +8,15 @@ import numpy as np
 
 from bot.plots import theme
 from bot.plots.chart import Dots, Key, Mark
-from bot.views.scales import Categories, Scale, category_axis, number_axis, number_scale
+from bot.views.scales import (
+    Categories,
+    Scale,
+    Stepped,
+    category_axis,
+    log_scale,
+    number_axis,
+    number_scale,
+)
 from bot.wording import brief
 from engine.arrays import Array, Indices, Mask
 from engine.dataset import Dataset, Point
@@ -99,14 +107,22 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
         return Categories(
             category_axis(data.table.short_name(name), list(map(brief, names))), np.array(levels)
         )
-    places = rows_of(data).places
+    scale = _numeric_scale(data, name, query)
+    cuts = tuple(sorted({test.cut for test in data.conditions.get(name, ())}))
+    return Stepped(scale.axis, scale, cuts) if cuts else scale
+
+
+def _numeric_scale(data: Dataset, name: str, query: Point) -> Scale:
+    places, asked = rows_of(data).places, [value for column, value in query if column == name]
+    if name in data.logged:
+        values = np.append(data.table[name].values[places], asked)
+        return log_scale(data.table.short_name(name), float(values.min()), float(values.max()))
     if data.is_cloud:
         # Both axes alike, and in steps, so that a new seed seldom moves them.
         reach = max(abs(data.table[column].values[places]).max() for column in "xy")
         reach = max([reach, 1.5, *(abs(value) for _, value in query)])
         reach = math.ceil(2 * reach) / 2
         return Scale(number_axis(name, -reach, reach))
-    asked = [value for column, value in query if column == name]
     return value_scale(data.table.short_name(name), data.table[name].values[places], asked)
 
 

@@ -150,6 +150,70 @@ class Squeezed(Scale):
         return places, self.low + shares * (self.high - self.low)
 
 
+@dataclass(frozen=True, eq=False)
+class Logarithmic(Scale):
+    """For a column whose log is taken. It never reaches 0, where the model has no answer."""
+
+    def place(self, values: Array) -> Array:
+        return np.log(values)
+
+    def grid(self, points: int) -> tuple[Array, Array]:
+        places = np.linspace(self.axis.low, self.axis.high, points)
+        return places, np.exp(places)
+
+    def write(self, value: float) -> str:
+        return number(value)
+
+
+def log_scale(label: str, low: float, high: float) -> Scale:
+    """Cover a range above 0, with ticks at round numbers."""
+    even = number_axis("", math.log(low), math.log(high))
+    low, high = math.exp(even.low), math.exp(even.high)
+    decades = math.log10(high) - math.log10(low)
+    if decades < 0.8:
+        values = [at for at, _ in number_axis("", low, high, 0).ticks]
+    else:
+        steps = (1, 2, 5) if decades < 2 else (1, 3) if decades < 3 else (1,)
+        powers = range(
+            math.floor(math.log10(low)), math.ceil(math.log10(high)), 1 + int(decades / 7)
+        )
+        values = [step * 10.0**power for power in powers for step in steps]
+    ticks = [(math.log(at), _round_tick(at)) for at in values if low <= at <= high]
+    return Logarithmic(Axis(f"{label} (log scale)", even.low, even.high, tuple(ticks)))
+
+
+def _round_tick(value: float) -> str:
+    return f"{value:,.10g}" if 1e-4 <= value < 1e7 else _rough(value)
+
+
+@dataclass(frozen=True, eq=False)
+class Stepped(Scale):
+    """Another scale, whose grid also visits each value at which a condition switches."""
+
+    smooth: Scale
+    cuts: tuple[float, ...]
+
+    def place(self, values: Array) -> Array:
+        return self.smooth.place(values)
+
+    def grid(self, points: int) -> tuple[Array, Array]:
+        places, values = self.smooth.grid(points)
+        reach = (self.axis.high - self.axis.low) / 500  # so that a=0 is wide enough to be seen
+        for cut in self.cuts:
+            if not values[0] < cut < values[-1]:
+                continue
+            middle = float(self.place(np.array(cut)))
+            before, after = places < middle - 2 * reach, places > middle + 2 * reach
+            near = middle + reach * np.array([-1.01, -1, 1, 1.01])
+            beside = [math.nextafter(cut, -math.inf), cut, cut, math.nextafter(cut, math.inf)]
+            places = np.concatenate([places[before], near, places[after]])
+            values = np.concatenate([values[before], beside, values[after]])
+        return places, values
+
+    def write(self, value: float) -> str:
+        return self.smooth.write(value)
+
+
 def number_scale(label: str, low: float, high: float, bulk: tuple[float, float]) -> Scale:
     """Cover low to high, but do not let outliers crush the `bulk` of the rows into a sliver."""
     if not 0 < 12 * (bulk[1] - bulk[0]) < high - low:

@@ -8,6 +8,7 @@ from engine.dataset import Dataset, Point
 from engine.errors import listed
 from engine.exact.contrast import Contrast, Effect
 from engine.exact.inference import Estimate
+from engine.long_names import shortened
 
 Shortener = Callable[[str], str]  # fits a name from the data to the room that there is
 
@@ -37,21 +38,35 @@ def step_size(step: float) -> str:
     return f"{step:,.0f}" if step % 1 == 0 and step < 1e12 else exact(step)
 
 
+def rise(ratio: float) -> str:
+    """Name the step of a logged column."""
+    return "doubling" if ratio == 2 else f"{step_size(ratio)}-fold rise"
+
+
 def cell(data: Dataset, column: str, value: float, cut: Shortener = brief) -> str:
+    """Write a value, a level, or the group that conditions put it in."""
+    if group := data.group_of(column, value):
+        return cut(shortened(group, data.table.names))
     return cut(data.table[column].label(value)) if column in data.levels else exact(value)
 
 
 def place(data: Dataset, point: Point, cut: Shortener = brief) -> str:
-    """Write "sex = F and age = 40"."""
-    return listed([f"{cut(c)} = {cell(data, c, value, cut)}" for c, value in point], len(point))
+    """Write "sex = F, age = 40 and visits>0"."""
+    said = []
+    for column, value in point:
+        text = cell(data, column, value, cut)
+        said.append(text if data.group_of(column, value) else f"{cut(column)} = {text}")
+    return listed(said, len(said))
 
 
 def compared(data: Dataset, effect: Effect, contrast: Contrast, cut: Shortener = brief) -> str:
-    """Write "per 100", "B vs A" or "20 → 30", and any stratum."""
+    """Write "per 100", "per doubling", "B vs A" or "20 → 30", and any stratum."""
     pair = contrast.pair
     start, end = (cell(data, pair.column, value, cut) for value in (pair.start, pair.end))
     if effect.step:
         text = f"per {step_size(effect.step)}"
+    elif effect.form == "log":
+        text = f"per {rise(pair.end)}"
     else:
         text = f"{start} → {end}" if effect.form == "power" else f"{end} vs {start}"
     return f"{text} at {place(data, pair.stratum, cut)}" if pair.stratum else text

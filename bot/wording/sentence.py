@@ -4,7 +4,7 @@ from itertools import groupby
 
 from bot.wording import brief, exact
 from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
-from bot.wording.ratios import cell, interval, odds_ratio, place, step_size
+from bot.wording.ratios import cell, interval, odds_ratio, place, rise, step_size
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.comparisons import Pair, Shape
@@ -38,6 +38,8 @@ def sentence(results: Results) -> str:
 
 def outcome_in_words(data: Dataset, label: str) -> str:
     """A file's own label, such as "yes", means nothing without its column."""
+    if data.target_condition:
+        return _whole(label)
     is_bare = data.recipe.upload is not None and data.table[data.recipe.target].is_text
     return f"{_whole(data.recipe.target)} = {_whole(label)}" if is_bare else _whole(label)
 
@@ -47,7 +49,7 @@ def _claims(data: Dataset, effect: Effect) -> list[str]:
         return []
     if effect.form == "power":
         return _curves(data, effect)
-    if effect.form == "category" and len(data.levels[effect.column]) > 2:
+    if len(data.groups.get(effect.column) or data.levels.get(effect.column, ())) > 2:
         by_class = groupby(effect.contrasts, lambda contrast: contrast.change.outcome)
         return [_levels(data, list(contrasts)) for _, contrasts in by_class]
     return [_one_change(data, effect)]
@@ -59,7 +61,7 @@ def _unknown(data: Dataset, effect: Effect) -> str:
     subjects = []
     for pair in effect.unknown:
         level = place(data, ((pair.column, pair.end),), _whole)
-        subject = level if effect.form == "category" else _whole(pair.column)
+        subject = level if effect.form in ("category", "condition") else _whole(pair.column)
         subjects.append(subject + _stratum(data, pair))
     return f"the data give no finite odds ratio for {listed([*dict.fromkeys(subjects)], 6, 'or')}"
 
@@ -69,9 +71,11 @@ def _one_change(data: Dataset, effect: Effect) -> str:
     column, pair = _whole(effect.column), effect.contrasts[0].pair
     if effect.step:
         change = f"each {step_size(effect.step)}-unit increase in {column}"
+    elif effect.form == "log":
+        change = f"each {rise(pair.end)} {'of' if pair.end == 2 else 'in'} {column}"
     else:
-        start, end = (cell(data, pair.column, value, _whole) for value in (pair.start, pair.end))
-        change = f"having {column} = {end} rather than {start}"
+        end = place(data, ((pair.column, pair.end),), _whole)
+        change = f"having {end} rather than {cell(data, pair.column, pair.start, _whole)}"
     items, outcome = [], None
     for contrast in effect.contrasts:
         text = f"{odds_ratio(contrast.change)} times"
@@ -115,12 +119,15 @@ def _curves(data: Dataset, effect: Effect) -> list[str]:
 
 def _shape(column: str, shape: Shape) -> str:
     verbs = ("rose", "fell") if shape.rises_first else ("fell", "rose")
+    jumps = ""
+    if shape.jumps:
+        jumps = f", apart from a jump at {listed(list(map(exact, shape.jumps)), last='and at')}"
     if not shape.turns:
-        return f"{verbs[0]} with {column} over its whole range, along a curve"
+        return f"{verbs[0]} with {column}{jumps or ' over its whole range, along a curve'}"
     first, *later = map(exact, shape.turns)
     legs = [f"{verbs[0]} with {column} until about {first}"]
     legs += [f"{verbs[leg % 2]} until about {turn}" for leg, turn in enumerate(later, start=1)]
-    return f"{', '.join(legs)}, and then {verbs[len(legs) % 2]}"
+    return f"{', '.join(legs)}, and then {verbs[len(legs) % 2]}{jumps}"
 
 
 def _odds_of(data: Dataset, outcome: str, noun: str = "odds") -> str:
@@ -185,11 +192,23 @@ def _model(results: Results, about: Effect) -> str:
             details += " with profile intervals"
     elif fit.method == "l2" and not fit.standard_errors:
         details += f", L2 penalty {exact(fit.l2)}"
-    others = [name for name in results.columns if name not in (about.column, *about.partners)]
+    others = [
+        _as_entered(data, name)
+        for name in results.columns
+        if name not in (about.column, *about.partners)
+    ]
     if not others:
         state = "had no other columns" if about.partners else "was unadjusted"
         return f"the model ({details}) {state}"
     return f"the model ({details}) was adjusted for {_all([_whole(name) for name in others])}"
+
+
+def _as_entered(data: Dataset, column: str) -> str:
+    """Adjusting for visits>0 is less than adjusting for visits, and a reader should know."""
+    factors = {f.base: None for term in data.recipe.terms for f in term if f.column == column}
+    if all(factor.log or factor.condition for factor in factors):
+        return ", ".join(map(str, factors))
+    return column
 
 
 def _all(items: list[str]) -> str:

@@ -19,7 +19,6 @@ from engine.exact.result import Caution, TermTest
 from engine.identifiers import repeated_ids
 from engine.model import sigmoid
 from engine.session import Session
-from engine.terms import Factor
 
 MOST_COOKS_DISTANCE = 1.0
 MOST_INFLATION = 10.0  # GVIF^(1/df)
@@ -134,7 +133,7 @@ def main_effects(session: Session, patience: Patience = unlimited) -> Session:
     plain = all(len(f.parts) == 1 and f.parts[0].power == 1 for f in data.features)
     if plain and len(data.recipe.terms) == len(data.columns):
         return session
-    terms = tuple((Factor(name, categorical=name in data.levels),) for name in data.columns)
+    terms = tuple((data.plain_factor(name),) for name in data.columns)
     main = prepare(data.table, replace(data.recipe, terms=terms))
     weights, fit = exact_fit(main, patience=patience)
     return Session(main, weights, fit=fit)

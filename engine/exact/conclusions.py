@@ -22,15 +22,16 @@ MOST_OTHER_PROFILES = 24  # contrasts in the picture, beyond those in the senten
 
 def read_about(data: Dataset, typed: str) -> str:
     """Return the model's column that was typed."""
-    known = {fold(name): name for name in [*data.table.names, *data.columns]}
+    known = {fold(str(f)): f.column for term in data.recipe.terms for f in term}
+    known |= {fold(name): name for name in [*data.table.names, *data.columns]}
     name, choices = known.get(fold(typed)), listed(data.columns, 8, "or")
-    if name == data.recipe.target:
+    if name == data.read_columns[0]:
         raise Refusal(f"{name} is the outcome. about takes a column that predicts it: {choices}.")
     if name and name not in data.columns:
         raise Refusal(
             f"{name} is not in the model. Add it with /features first, or choose {choices}."
         )
-    return pick("column of the model called", typed, data.columns)
+    return name or pick("column of the model called", typed, data.columns)
 
 
 def concluded(session: Session, patience: Patience = unlimited) -> Session:
@@ -116,8 +117,8 @@ def terms_about(data: Dataset, column: str) -> list[Term]:
 
 
 def _is_lower(term: Term, other: Term) -> bool:
-    powers = {(f.column, f.categorical): f.power for f in other}
-    return term != other and all(f.power <= powers.get((f.column, f.categorical), 0) for f in term)
+    powers = {factor.base: factor.power for factor in other}
+    return term != other and all(f.power <= powers.get(f.base, 0) for f in term)
 
 
 def term_test(refits: Refits, term: Term) -> TermTest | None:

@@ -9,14 +9,22 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Point
 from engine.exact.basis import raw_design
-from engine.exact.comparisons import Pair, Shape, find_shape, rows_along, strata, stretches, typical
+from engine.exact.comparisons import (
+    Pair,
+    Shape,
+    find_shape,
+    rows_along,
+    strata,
+    stretches_and_jumps,
+    typical,
+)
 from engine.exact.inference import Estimate, estimates, kept_features, weights_root, with_inference
 from engine.exact.result import Fit
-from engine.exact.steps import is_zero_or_one, step_of
+from engine.exact.steps import ratio_of, step_of, two_values
 from engine.features import Feature, design_matrix
 from engine.session import Session
 
-Form = Literal["number", "zero-or-one", "category", "power"]
+Form = Literal["number", "log", "two-values", "category", "condition", "power"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +84,16 @@ class Results:
         form, every_stratum = self._form(column), strata(data, partners)
         step = step_of(data, column, dict(self.fit.per)) if form == "number" else None
         values = np.sort(data.training_values(column)) if form == "power" else np.empty(0)
+        asked = None if column in data.logged else dict(self.fit.per).get(column)
+        ends = self._ends(column, form, step)
         contrasts, unknown, shapes = [], {}, {}
         for outcome in data.classes[1:]:
             for stratum in every_stratum:
                 if form == "power":
                     shape = shapes[outcome, stratum] = self._shape(column, values, outcome, stratum)
-                    ends = stretches(values, shape, dict(self.fit.per).get(column))
-                elif form == "category":
-                    reference, *others = data.levels[column].values()
-                    ends = [(reference, level) for level in others]
-                else:
-                    ends = [(0.0, step or 1.0)]
+                    ends = stretches_and_jumps(
+                        values, shape, asked, data.conditions.get(column, ())
+                    )
                 for pair in (Pair(column, start, end, stratum) for start, end in ends):
                     if contrast := self._contrast(pair, outcome):
                         contrasts.append(contrast)
@@ -109,12 +116,31 @@ class Results:
         return features
 
     def _form(self, column: str) -> Form:
-        if column in self.session.data.levels:
+        """Any bend counts as a power: a², a beside log(a), or a beside a>0."""
+        data = self.session.data
+        if column in data.groups:
+            return "condition"
+        if column in data.levels:
             return "category"
-        if is_zero_or_one(self.session.data, column):
-            return "zero-or-one"
-        parts = (part for feature in self._features[column] for part in feature.parts)
-        return "power" if any(p.column == column and p.power > 1 for p in parts) else "number"
+        both = two_values(data, column)
+        if both == (0, 1) or (both and column not in dict(self.fit.per)):
+            return "two-values"
+        parts = {p for f in self._features[column] for p in f.parts if p.column == column}
+        if all(part.is_plain for part in parts):
+            return "number"
+        return "log" if all(part.log and part.power == 1 for part in parts) else "power"
+
+    def _ends(self, column: str, form: Form, step: float | None) -> list[tuple[float, float]]:
+        """Return the values to compare, where they do not depend on a curve's shape."""
+        data = self.session.data
+        if kinds := data.groups.get(column) or data.levels.get(column):
+            reference, *others = kinds.values()
+            return [(reference, other) for other in others]
+        if form == "two-values" and (both := two_values(data, column)):
+            return [both]
+        if form == "log":
+            return [(1.0, ratio_of(data, column, dict(self.fit.per)))]
+        return [(0.0, step or 1.0)]
 
     def _rows(self, column: str, values: Array, stratum: Point) -> Array:
         """Return X at these values, in the data's units. What they cannot move is left at 0."""
@@ -134,7 +160,8 @@ class Results:
 
     def _shape(self, column: str, values: Array, outcome: str, stratum: Point) -> Shape:
         weights = self._coefficients(outcome)
-        return find_shape(values, lambda grid: self._rows(column, grid, stratum) @ weights)
+        tests = self.session.data.conditions.get(column, ())
+        return find_shape(values, lambda grid: self._rows(column, grid, stratum) @ weights, tests)
 
     def _contrast(self, pair: Pair, outcome: str) -> Contrast | None:
         """Return a pair's odds ratio, or None if the data cannot tell it."""
@@ -188,11 +215,11 @@ class Results:
     def _is_unseen(self, pair: Pair) -> bool:
         """Whether the fit lost a weight because no row has one of the pair's sets of levels."""
         data = self.session.data
-        if not self._lost or pair.column not in data.levels:
+        if not self._lost or pair.column not in data.levels or pair.column in data.groups:
             return False
         alike = np.ones(len(data.train.rows), dtype=bool)
         for name, value in pair.stratum:
-            if name in data.levels:
+            if name in data.levels and name not in data.groups:
                 alike &= data.training_values(name) == value
         return not np.isin([pair.start, pair.end], data.training_values(pair.column)[alike]).all()
 

@@ -7,6 +7,7 @@ import numpy as np
 from engine.dataset import Dataset
 from engine.exact.basis import middle_and_spread
 from engine.exact.result import Fit
+from engine.rows import chosen_rows
 
 FAR = 50  # times the usual distance from the median
 FAR_FROM_THE_REST = 5  # times the distance of the nearest ordinary row
@@ -79,8 +80,8 @@ def far_outliers(data: Dataset) -> list[Outlier]:
     """Return the few rows, in any numeric column, that stand quite alone."""
     outliers: list[Outlier] = []
     for name in data.columns:
-        if name in data.levels:
-            continue
+        if name in data.levels or name in data.groups or name in data.logged:
+            continue  # a condition or a log has tamed it
         values = data.training_values(name)
         median, spread = middle_and_spread(values)
         distances = np.abs(values - median)
@@ -98,7 +99,8 @@ def far_outliers(data: Dataset) -> list[Outlier]:
 def rows_lost_to_gaps(data: Dataset) -> tuple[int, list[str]]:
     """Return how many rows only a missing cell in the terms keeps out, and in which columns."""
     wanted = ~np.isnan(data.table[data.recipe.target].values)
-    for first, last in data.recipe.exclude:
-        wanted[first - 1 : last] = False
-    columns = [name for name in data.columns if np.isnan(data.table[name].values[wanted]).any()]
+    wanted &= chosen_rows(data.table, data.recipe)
+    columns = [
+        name for name in data.read_columns if np.isnan(data.table[name].values[wanted]).any()
+    ]
     return int(wanted.sum()) - data.rows, columns

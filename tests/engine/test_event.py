@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bot.actions import play
-from engine.edits import likely_event
 from engine.errors import Refusal
+from engine.event import likely_event
 from engine.session import Session
 from tests.support.fitting import session_on
 

@@ -7,7 +7,7 @@ from engine.session import Session
 
 
 def dealt(seed):
-    session = edits.with_dataset(Session.new(), "cancer", 0.0, ())
+    session = edits.with_dataset(Session.new(), "cancer")
     return edits.with_recipe(session, replace(session.data.recipe, sample=seed))
 
 

@@ -11,10 +11,11 @@ from bot.chat.topic import Interaction, Topic, handles
 from engine.catalogue import CATALOGUE
 from engine.dataset import MAX_CLASSES
 from engine.errors import Refusal
+from engine.table import Column
 from engine.terms import term_name
 
 DATASETS = {name: entry.about for name, entry in CATALOGUE.items()} | {
-    CURRENT_DATA: "keep the data, such as your upload, and set its holdout or exclusions"
+    CURRENT_DATA: "keep the data, such as your upload, and choose its rows or test rows"
 }
 
 
@@ -26,6 +27,8 @@ class Data(Topic, name="Choose the data"):
         name: str,
         holdout: Range[float, HOLDOUT.low, HOLDOUT.high] | None = None,
         exclude: str | None = None,
+        where: str | None = None,
+        test: str | None = None,
     ) -> None:
         """Load point clouds or real data.
 
@@ -33,8 +36,10 @@ class Data(Topic, name="Choose the data"):
             name: The data to learn from
             holdout: The share of rows to keep back as a test set; 0 for none
             exclude: All the rows to leave out, counted from 1, such as 3, 7-9; or none
+            where: Use only the rows that meet all of these, such as age>=30, ward!=east; or none
+            test: The rows to test on, in place of a holdout, such as year>=2005; or none
         """
-        await self.run(interaction, LoadDataset(name, holdout, exclude))
+        await self.run(interaction, LoadDataset(name, holdout, exclude, where, test))
 
     @dataset.autocomplete("name")
     async def complete_dataset(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -69,10 +74,10 @@ class Data(Topic, name="Choose the data"):
         reference: str | None = None,
         scale: bool | None = None,
     ) -> None:
-        """Choose the terms: columns, products, squares.
+        """Choose the terms: columns, products, powers, logs, conditions.
 
         Args:
-            terms: With commas between, such as x*y or hours, hours^2, C(rank); kept if left out
+            terms: With commas between, such as a*b, a^2, C(a), log(a), a>0, poly(a, b, 3)
             reference: The level that the others are compared with, such as rank=4 or species=Gentoo
             scale: Whether to train on standardised terms
         """
@@ -84,7 +89,7 @@ class Data(Topic, name="Choose the data"):
         columns = [
             column
             for column in data.table.columns
-            if column.name != data.recipe.target and not column.is_identifier
+            if column.name != data.read_columns[0] and not column.is_identifier
         ]
         names = [column.name for column in columns]
         cut = max(typed.rfind(sign) for sign in ",*:·×") + 1
@@ -99,6 +104,9 @@ class Data(Topic, name="Choose the data"):
                 names.append("*".join(numeric[:2]))
             names += [f"{name}^2" for name in numeric]
             names += [] if data.is_cloud else [f"C({name})" for name in numeric]
+            names += [f"log({c.name})" for c in columns if c.name in numeric and _is_positive(c)]
+            if len(numeric) > 1:
+                names.append(f"poly({numeric[0]}, {numeric[1]}, 2)")
         return suggestions(dict.fromkeys(names), last, done, data.table.names)
 
     @app_commands.command()
@@ -108,7 +116,7 @@ class Data(Topic, name="Choose the data"):
         """Change which outcome is modelled.
 
         Args:
-            column: The column to predict; kept if you leave it out
+            column: The column to predict, or a condition such as stay>4; kept if you leave it out
             positive: The outcome to model against all the others
         """
         await self.run(interaction, Target(column, positive))
@@ -137,3 +145,7 @@ class Data(Topic, name="Choose the data"):
         other = column in data.table.names and column != data.recipe.target
         outcomes = data.table[column].levels[:MAX_CLASSES] if other else data.outcomes
         return suggestions(outcomes, typed)
+
+
+def _is_positive(column: Column) -> bool:
+    return bool(column.filled and column.distinct[0] > 0)
