@@ -57,7 +57,7 @@ def solve_for(session: Session, probability: float) -> Point:
     if data.names[1:] != data.columns[:1]:
         raise Refusal(
             "Solving for a probability needs a model with one plain numeric term, "
-            "such as /dataset hours. Here, give values instead."
+            "such as /dataset name:hours. Here, give values instead."
         )
     if probability in (0, 1):
         raise Refusal("The curve never quite reaches 0 or 1. Choose a probability between them.")

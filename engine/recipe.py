@@ -66,7 +66,7 @@ def write_spans(spans: Iterable[Span]) -> str:
 def exclusion_command(recipe: Recipe, rows: Iterable[int]) -> str:
     """Write the command that leaves out these rows as well as those that are out already."""
     spans = [*recipe.exclude, *((row, row) for row in rows)]
-    return f"/dataset current exclude:{write_spans(spans)}"
+    return f"/dataset name:current exclude:{write_spans(spans)}"
 
 
 def _merged(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -75,7 +75,7 @@ class Noise(DataChange, frozen=True):
         if not session.data.is_cloud:
             raise Refusal(
                 f"Noise does not apply to {recipe.source}, whose rows are fixed. "
-                "It scatters the point clouds, such as /dataset overlap."
+                "It scatters the point clouds, such as /dataset name:overlap."
             )
         return edits.with_recipe(session, replace(recipe, noise=float(self.value)))
 

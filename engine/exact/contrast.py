@@ -95,7 +95,7 @@ class Results:
                         values, shape, asked, data.conditions.get(column, ())
                     )
                 for pair in (Pair(column, start, end, stratum) for start, end in ends):
-                    if contrast := self._contrast(pair, outcome):
+                    if contrast := self.contrast(pair, outcome):
                         contrasts.append(contrast)
                     else:
                         unknown[pair.key] = pair
@@ -163,7 +163,7 @@ class Results:
         tests = self.session.data.conditions.get(column, ())
         return find_shape(values, lambda grid: self._rows(column, grid, stratum) @ weights, tests)
 
-    def _contrast(self, pair: Pair, outcome: str) -> Contrast | None:
+    def contrast(self, pair: Pair, outcome: str) -> Contrast | None:
         """Return a pair's odds ratio, or None if the data cannot tell it."""
         data = self.session.data
         start, end = self._rows(pair.column, np.array([pair.start, pair.end]), pair.stratum)

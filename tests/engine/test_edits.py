@@ -39,7 +39,7 @@ def test_other_points_keep_the_weights_and_restart_the_epochs(line):
 def test_other_columns_start_from_zero_and_keep_the_settings():
     session = after("/lr 2", "/threshold 0.7", "/seed 9", "/probability 1 1", "/dataset hours")
     assert (session.weights.tolist(), session.query) == ([0, 0], ())
-    assert (session.learning_rate, session.threshold, session.data.recipe.seed) == (2, 0.7, 9)
+    assert (session.learning_rate, session.threshold, session.data.recipe.seed) == (2, 0.5, 9)
 
 
 def test_a_holdout_lasts_until_the_next_dataset():

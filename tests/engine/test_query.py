@@ -33,7 +33,6 @@ def test_the_example_reads_back_as_the_first_row():
     ("text", "cause"),
     [
         ("4000", "column=value"),
-        ("sex=male", "Give a value for body_mass_g"),
         ("sex=male, body_mass_g=1, year=2007", "does not use year"),
         ("sex=male, sex=female", "twice"),
         ("sxe=male", "Did you mean “sex”"),

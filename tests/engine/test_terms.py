@@ -30,7 +30,7 @@ def test_terms_are_read(text, names):
         ("rnak", "Did you mean “rank”"),
         ("x*", "each side"),
         ("x^0", "power"),
-        ("log(x)", "not a term"),
+        ("sqrt(x)", "not a term"),
         (" , ", "at least one"),
         ("x*" * 7 + "y", "100 terms"),
     ],
