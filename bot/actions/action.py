@@ -14,6 +14,7 @@ from bot.workers.costs import Size
 from bot.workers.queue import Cost
 from bot.workers.threads import compute
 from engine.errors import Refusal
+from engine.exact.surfaces import is_about_a_surface
 from engine.session import Session
 
 
@@ -64,7 +65,8 @@ class Command(msgspec.Struct, frozen=True):
 
     def view_of(self, after: Session) -> str:
         """Name the view that shows its result."""
-        return "coefficients" if self.reports_fit and after.fit else "model"
+        has_ratios = self.reports_fit and after.fit and not is_about_a_surface(after)
+        return "coefficients" if has_ratios else "model"
 
     def picture(self, before: Session | None, after: Session) -> Picture:
         view = self.view_of(after)

@@ -45,4 +45,6 @@ class Predict(Action, frozen=True):
         raise Refusal(f"Give either values, as in /predict values:{example}, or a probability.")
 
     def note(self, before: Session, after: Session) -> str:
-        return query_answer(after, solved=self.probability is not None)
+        if self.values is None:
+            return query_answer(after, solved=True)
+        return query_answer(after, given=query.given_values(after.data, self.values))

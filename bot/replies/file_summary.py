@@ -8,6 +8,7 @@ from bot.tables import answers
 from bot.tables.choosing import Choice, coded_columns, describe, unsuitable_columns
 from bot.tables.grouped import is_named_like_count
 from bot.wording import count, escape, shorten
+from engine.conditions import write_conditions
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.table import Column
@@ -64,7 +65,7 @@ def _section(title: str, items: list[str]) -> list[str]:
 
 
 def _in_use(data: Dataset) -> list[Column]:
-    return [data.table[name] for name in (data.recipe.target, *data.columns)]
+    return [data.table[name] for name in data.read_columns]
 
 
 def _outcome(data: Dataset) -> str:
@@ -80,8 +81,9 @@ def _outcome(data: Dataset) -> str:
             f"Modelling **{target}**: {listed(each, most=len(each))}. "
             f"The others are compared with {names[0]}, the reference."
         )
+    subject = "of" if data.target_condition else f"that **{target}** is"
     return (
-        f"Modelling the chance that **{target}** is **{names[1]}** ({sizes[1]}) "
+        f"Modelling the chance {subject} **{names[1]}** ({sizes[1]}) "
         f"rather than {names[0]} ({sizes[0]})."
     )
 
@@ -96,8 +98,11 @@ def _rows(data: Dataset) -> str:
     total, used = data.table.rows, data.rows
     if used == total:
         return f"**Using all {total:,} rows.**"
-    missing = listed(_gaps(data), most=NAMES_IN_SHORT)
-    return f"**Using {used:,} of {total:,} rows.** Missing: {missing}."
+    where, missing = write_conditions(data.recipe.where), listed(_gaps(data), most=NAMES_IN_SHORT)
+    which = f", those with {escape(where)}" if where else ""
+    return f"**Using {used:,} of {total:,} rows{which}.**" + (
+        f" Missing: {missing}." if missing else ""
+    )
 
 
 def _notes(data: Dataset) -> list[str]:
@@ -143,7 +148,7 @@ def _predictor(data: Dataset, column: Column, holds_codes: bool) -> str:
 def _unused(choice: Choice) -> list[str]:
     """List by type the columns that were simply not asked for."""
     data = choice.data
-    mentioned = {data.recipe.target, *data.columns, *dict(choice.left_out)}
+    mentioned = {*data.read_columns, *dict(choice.left_out)}
     by_type = defaultdict(list)
     for column in data.table.columns:
         if column.name not in mentioned:

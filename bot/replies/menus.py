@@ -76,7 +76,7 @@ def _offered_columns(data: Dataset) -> list[list[str]]:
     names = [
         column.name
         for column in data.table.columns
-        if column.name != data.recipe.target and column.filled and not column.is_identifier
+        if column.name != data.read_columns[0] and column.filled and not column.is_identifier
     ]
     if len(names) > MAX_OPTIONS:
         names.sort(key=lambda name: name not in data.columns)

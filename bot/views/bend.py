@@ -29,6 +29,7 @@ PENS = (
 )
 MOST_GROUPS, FEWEST_IN_GROUP = 10, 10
 MOST_HELD_NAMED = 6
+LONGEST_IN_TITLE = 20  # the axis gives a longer name
 
 
 def suits(results: Results) -> bool:
@@ -79,7 +80,8 @@ def bend_picture(results: Results, effect: Effect) -> Picture:
     label = f"probability of {brief(data.classes[1])}"
     y = number_axis(label, 0.0, max(float(np.max(np.concatenate(heights))), 1e-9), 0.04)
     short = data.table.short_name(column)
-    frame = Frame(f"The fitted curve of {short}", scale.axis, y, tuple(keys))
+    title = "The fitted curve" if len(short) > LONGEST_IN_TITLE else f"The fitted curve of {short}"
+    frame = Frame(title, scale.axis, y, tuple(keys))
     held = [(name, at) for name, at in typical.items() if name not in (column, *effect.partners)]
     holding = f"The curve is drawn at {place(data, tuple(held))}." if held else ""
     if len(held) > MOST_HELD_NAMED:

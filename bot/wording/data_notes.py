@@ -1,27 +1,31 @@
 """What a change of rows, terms or outcome did to the data, and what became of the weights."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from bot.wording import count, escape, exact, lines, named, shorten, term_label
 from engine.carrying import shared_features
 from engine.catalogue import CATALOGUE
+from engine.conditions import Condition, write_conditions
 from engine.dataset import Dataset
 from engine.edits import usable_terms
 from engine.errors import listed
+from engine.long_names import shortened
 from engine.recipe import write_spans
+from engine.rows import chosen_rows
 from engine.session import Session
 from engine.terms import plain_terms
 
 MOST_TERMS_NAMED = 6
+MOST_HELD_NAMED = 30
 
 
 def redraw_note(setting: str, value: float, before: Session, after: Session) -> str:
     data, is_seed = after.data, setting == "seed"
     if data.recipe == before.data.recipe:
         return f"The {setting} is already {exact(value)}, so nothing changed."
-    if not (data.is_cloud or data.test):
+    if not (data.is_cloud or data.recipe.holdout):
         return (
             "The seed does not apply to these rows, which are fixed. "
             "It is kept for a holdout, mini-batches and the point clouds."
@@ -37,7 +41,13 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
     if same_data:
         if data.recipe == old.recipe:
             return f"Nothing changed. {_rows(old, data) or 'No row is excluded or held out.'}"
-        return lines(_rows(old, data), _weights(before, after))
+        return lines(
+            _rows(old, data),
+            _redrawn(old, data),
+            outcome_note(after) if data.classes != old.classes else "",
+            _weights(before, after),
+            _threshold(before, after),
+        )
     terms = ""
     is_kept = data.recipe.terms == old.recipe.terms and data.table.names == old.table.names
     if is_kept and data.recipe.terms != plain_terms(*CATALOGUE[data.recipe.source].columns):
@@ -48,6 +58,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
         _rows(old if data.recipe.source == old.recipe.source else data, data),
         (terms + _weights(before, after)).strip(),
         outcome_note(after) if _is_other_outcome(old, data) else "",
+        _threshold(before, after),
     )
 
 
@@ -69,15 +80,67 @@ def _is_other_outcome(old: Dataset, new: Dataset) -> bool:
 def _rows(old: Dataset, new: Dataset) -> str:
     """Say which rows are set aside, and which no longer are."""
     notes = []
+    if new.recipe.where:
+        where = _conditions(new, new.recipe.where)
+        notes.append(f"Using {new.rows:,} of {new.table.rows:,} rows, with {where}.")
+    elif old.recipe.where:
+        notes.append(f"Rows are no longer chosen by value: {new.rows:,} are in use.")
     if new.recipe.exclude:
         notes.append(f"Excluded: {_row_numbers(_excluded(new))}.")
     if back := _excluded(old) - _excluded(new):
         notes.append(f"Back in use: {_row_numbers(back)}.")
-    if new.test:
-        notes.append(f"{count(len(new.test.rows), 'row is', 'rows are')} held out to test on.")
+    if new.test and new.recipe.test:
+        instead = ", in place of the holdout" if old.recipe.holdout else ""
+        notes.append(
+            f"Testing on the {count(len(new.test.rows), 'row')} with "
+            f"{_conditions(new, new.recipe.test)}{instead}; {len(new.train.rows):,} are for training."
+        )
+        notes += _unsorted(new)
+    elif new.test:
+        instead = ", drawn by chance now" if old.recipe.test else ""
+        rows = count(len(new.test.rows), "row is", "rows are")
+        notes.append(f"{rows} held out to test on{instead}.")
     elif old.test:
         notes.append("No row is held out now.")
     return " ".join(notes)
+
+
+def _conditions(data: Dataset, conditions: Iterable[Condition]) -> str:
+    return escape(shorten(shortened(write_conditions(conditions), data.table.names), 300))
+
+
+def _unsorted(data: Dataset) -> list[str]:
+    """A row that misses the cell which would decide is neither a training row nor a test row."""
+    chosen, notes = chosen_rows(data.table, data.recipe), []
+    for name in dict.fromkeys(condition.column for condition in data.recipe.test):
+        if gaps := int(np.isnan(data.table[name].values[chosen]).sum()):
+            notes.append(f"Left out: {count(gaps, 'row')} with no {named(name)}.")
+    return notes
+
+
+def _redrawn(old: Dataset, new: Dataset) -> str:
+    """Warn that a change in the test scores is not all the doing of what was asked for."""
+    if not (old.test and new.test and old.recipe.holdout == new.recipe.holdout > 0):
+        return ""
+    if not np.isin(new.test.rows, old.train.rows).any():
+        return ""
+    return "The test rows were drawn anew, so test scores do not compare with earlier ones."
+
+
+def _threshold(before: Session, after: Session) -> str:
+    is_reset = after.threshold != before.threshold
+    return f"The threshold is back at {exact(after.threshold)}." if is_reset else ""
+
+
+def held_note(session: Session, given: Collection[str]) -> str:
+    """State the values that /predict chose for the columns that it was not given."""
+    data = session.data
+    held = [
+        f"{named(data.table.short_name(name))} = {named(data.table[name].label(value))}"
+        for name, value in session.query
+        if name not in given
+    ]
+    return f"Held at typical values: {listed(held, MOST_HELD_NAMED)}." if held else ""
 
 
 def _excluded(data: Dataset) -> set[int]:
@@ -118,15 +181,15 @@ def features_note(typed: str | None, before: Session, after: Session) -> str:
     if data.recipe.standardize != old.recipe.standardize:
         scale = "z-scores" if data.recipe.standardize else "the data's own units"
         notes.append(f"Training now works on {scale}.")
-    if data.levels:
-        firsts = [f"{named(name)} = {named(next(iter(at)))}" for name, at in data.levels.items()]
+    if categories := {name: at for name, at in data.levels.items() if name not in data.groups}:
+        firsts = [f"{named(name)} = {named(next(iter(at)))}" for name, at in categories.items()]
         notes.append(f"Other levels are compared with {listed(firsts, 4)}.")
     if data.is_softmax and data.classes != old.classes:
         notes.append(f"Other classes are compared with **{named(data.classes[0])}**.")
     if typed and (identifiers := usable_terms(typed, data.table)[1]):
         left_out = escape(listed(identifiers, 4))
         notes.append(f"Left out, as text that differs in every row: {left_out}.")
-    notes.append(_missing_cells(old, data))
+    notes += [_missing_cells(old, data), _redrawn(old, data)]
     if before.would_leak_into(data):
         notes.append(_weights(before, after))
     return lines(*notes)
@@ -161,7 +224,7 @@ def target_note(before: Session, after: Session) -> str:
             )
         return f"Nothing changed. {outcome_note(after)}{softmax}"
     weights = "The fit was done again." if after.fit else "The weights start at 0."
-    return lines(outcome_note(after), weights)
+    return lines(outcome_note(after), weights, _threshold(before, after))
 
 
 def outcome_note(session: Session) -> str:

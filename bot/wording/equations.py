@@ -1,5 +1,7 @@
 """A model's equation, and its arithmetic for one point or one step."""
 
+from collections.abc import Collection
+
 from bot.wording import (
     MINUS,
     count,
@@ -14,6 +16,7 @@ from bot.wording import (
     term_label,
     weighted_sum,
 )
+from bot.wording.data_notes import held_note
 from engine import query
 from engine.exact.inference import probability_interval
 from engine.model import class_probabilities, gradient, predict, sigmoid
@@ -89,7 +92,9 @@ def step_arithmetic(before: Session, after: Session) -> str:
     return "\n".join([f"One step{whose}{scale}: weight {MINUS} learning rate × gradient", *rows])
 
 
-def query_answer(session: Session, solved: bool = False) -> str:
+def query_answer(
+    session: Session, solved: bool = False, given: Collection[str] | None = None
+) -> str:
     """Work out the session's query point: z, the odds, p and the verdict."""
     data, point = session.data, session.query
     scores = session.scores_at(point)
@@ -118,10 +123,15 @@ def query_answer(session: Session, solved: bool = False) -> str:
         heading = f"That probability is reached at **{reached}**."
         ending = []
     else:
-        values = [f"{named(short(c))} = {named(data.table[c].label(value))}" for c, value in point]
+        given = data.columns if given is None else given
+        values = [
+            f"{named(short(c))} = {named(data.table[c].label(value))}"
+            for c, value in point
+            if c in given
+        ]
         more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
         heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
-        ending = [f"The model predicts **{verdict}**."]
+        ending = [f"The model predicts **{verdict}**.", *filter(None, [held_note(session, given)])]
     return "\n".join([heading, working, *ending, *_range_notes(session)])
 
 

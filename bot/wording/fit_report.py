@@ -7,7 +7,7 @@ from bot.wording import brief, count, escape, exact
 from bot.wording import fit_numbers as numbers
 from bot.wording.cautions import caution_lines
 from bot.wording.fit_notes import fit_notes, reading_notes
-from bot.wording.sentence import outcome_in_words, sentence
+from bot.wording.sentence import outcome_in_words, reference_hint, sentence
 from engine.errors import Refusal
 from engine.exact.contrast import Results
 from engine.session import Session
@@ -80,7 +80,7 @@ class FitReport:
         if fit.method == "l2" and fit.standard_errors:
             method = "Maximum-likelihood fit, with some weights held finite,"
         elif fit.method == "l2":
-            method = f"Fit with an L2 penalty of {exact(fit.l2)}"
+            method = f"Fit with an L2 penalty of {exact(fit.l2)} on z-scores,"
         rows = count(len(data.train.rows), "training row" if data.test else "row")
         reference = brief(data.classes[0])
         if data.is_softmax:
@@ -91,7 +91,7 @@ class FitReport:
     @property
     def _warnings(self) -> list[str]:
         """The gravest first."""
-        notes = [escape(note) for note in self.notes]
+        notes = [escape(note) for note in [*self.notes, reference_hint(self.results)] if note]
         return [*notes[:1], *(f"⚠ {escape(line)}" for line in self.cautions), *notes[1:]]
 
     @cached_property

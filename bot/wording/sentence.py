@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from bot.wording import brief, exact
+from bot.wording import count, exact, shorten
 from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
 from bot.wording.ratios import cell, interval, odds_ratio, place, rise, step_size
 from engine.dataset import Dataset
@@ -10,12 +10,14 @@ from engine.errors import listed
 from engine.exact.comparisons import Pair, Shape
 from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Contrast, Effect, Results
-from engine.exact.inference import Estimate
+from engine.exact.inference import Estimate, kept_features, summarise
 from engine.exact.result import Fit, TermTest
-from engine.long_names import LONGEST_NAME
+from engine.exact.surfaces import degree, is_about_a_surface
+from engine.long_names import LONGEST_NAME, shortened
 from engine.terms import Term, term_name
 
 LEVEL = 0.05
+LONGEST_QUOTED = 300
 
 
 def sentence(results: Results) -> str:
@@ -25,15 +27,68 @@ def sentence(results: Results) -> str:
         return "The fit did not converge, so it has no result to report."
     if about is None:
         return "No term varies, so the model gives every row the same probabilities."
-    known = {test.term: test for test in fit.term_tests}
-    terms = terms_about(data, about.column)
-    tests = {term: known[term_name(term)] for term in terms if term_name(term) in known}
+    is_surface = is_about_a_surface(results.session)
+    parts = _surface(results) if is_surface else _about_one_column(results, about)
+    text = " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+    return _said_once(text, data.table.names)
+
+
+def _about_one_column(results: Results, about: Effect) -> list[str]:
+    data, fit, tests = results.session.data, results.fit, _tests_of(results, about)
     parts = [*_claims(data, about), _unknown(data, about)]
     disagree = _tests_disagree(about, list(tests.values()))
     if about.partners or about.form in ("category", "power") or disagree:
         parts += [_test(data, fit, term, test) for term, test in tests.items()]
-    parts += [_verdict(about, fit, disagree), _model(results, about)]
-    return " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
+    verdict = _verdict(about, fit, disagree)
+    if _differ_among_themselves(results, about):
+        reference = cell(data, about.column, about.contrasts[0].pair.start, _whole)
+        verdict = f"so the levels differ, though each comparison with {reference} is inconclusive"
+    return [*parts, verdict, _model(results, about)]
+
+
+def _tests_of(results: Results, about: Effect) -> dict[Term, TermTest]:
+    known = {test.term: test for test in results.fit.term_tests}
+    terms = terms_about(results.session.data, about.column)
+    return {term: known[term_name(term)] for term in terms if term_name(term) in known}
+
+
+def _differ_among_themselves(results: Results, about: Effect) -> bool:
+    """A reference that is small, or in the middle, can hide that the other levels are far apart."""
+    return (
+        about.form == "category"
+        and not about.partners
+        and len(results.session.data.levels[about.column]) > 2
+        and {contrast.change.includes_one for contrast in about.contrasts} == {True}
+        and any(test.p_value < LEVEL for test in _tests_of(results, about).values())
+    )
+
+
+def reference_hint(results: Results) -> str:
+    """Offer the level at one end as the reference, if the present one hides the differences."""
+    data, about = results.session.data, results.about
+    if about is None or not _differ_among_themselves(results, about):
+        return ""
+    farthest = max(about.contrasts, key=lambda contrast: abs(contrast.change.log_ratio))
+    level = data.table[about.column].label(farthest.pair.end)
+    return (
+        "To see which levels differ, compare with another: "
+        f"/features reference:{data.table.short_name(about.column)}={level}"
+    )
+
+
+def _surface(results: Results) -> list[str]:
+    session, fit = results.session, results.fit
+    data, summary = session.data, summarise(session.data, fit)
+    outcome = "each class" if data.is_softmax else outcome_in_words(data, data.classes[1])
+    parts = [
+        f"the log-odds of {outcome} were fitted as a polynomial of degree {degree(session)} in "
+        f"{_all(list(map(_whole, data.columns)))} ({count(len(kept_features(session)), 'term')}, "
+        f"{_method(data, fit)})"
+    ]
+    if summary.likelihood_ratio is not None and summary.p_value is not None:
+        figures = chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)
+        parts.append(f"the {name_of_test(fit)} of the whole model gave {figures}")
+    return [*parts, "its shape is shown by the decision boundary, not by one odds ratio"]
 
 
 def outcome_in_words(data: Dataset, label: str) -> str:
@@ -185,13 +240,9 @@ def _verdict(effect: Effect, fit: Fit, disagree: bool) -> str:
 
 def _model(results: Results, about: Effect) -> str:
     data, fit = results.session.data, results.fit
-    details = f"n = {len(data.train.rows):,}"
-    if fit.method == "firth":
-        details += ", Firth’s fit"
-        if any(contrast.change.log_interval for contrast in about.contrasts):
-            details += " with profile intervals"
-    elif fit.method == "l2" and not fit.standard_errors:
-        details += f", L2 penalty {exact(fit.l2)}"
+    details = _method(data, fit)
+    if fit.method == "firth" and any(c.change.log_interval for c in about.contrasts):
+        details += " with profile intervals"
     others = [
         _as_entered(data, name)
         for name in results.columns
@@ -201,6 +252,17 @@ def _model(results: Results, about: Effect) -> str:
         state = "had no other columns" if about.partners else "was unadjusted"
         return f"the model ({details}) {state}"
     return f"the model ({details}) was adjusted for {_all([_whole(name) for name in others])}"
+
+
+def _method(data: Dataset, fit: Fit) -> str:
+    size = f"n = {len(data.train.rows):,}"
+    if data.recipe.where:
+        size += f" with {_all([_whole(str(condition)) for condition in data.recipe.where])}"
+    if fit.method == "firth":
+        return f"{size}, Firth’s fit"
+    if fit.method == "l2" and not fit.standard_errors:
+        return f"{size}, L2 penalty {exact(fit.l2)} on z-scores"
+    return size
 
 
 def _as_entered(data: Dataset, column: str) -> str:
@@ -217,4 +279,18 @@ def _all(items: list[str]) -> str:
 
 def _whole(name: str) -> str:
     """A sentence for a report must not abbreviate, unless a name is absurdly long."""
-    return name if len(name) <= LONGEST_NAME else f"“{brief(name, 200)}”"
+    return (
+        name
+        if len(name) <= LONGEST_NAME
+        else f"“{shorten(' '.join(name.split()), LONGEST_QUOTED)}”"
+    )
+
+
+def _said_once(text: str, names: list[str]) -> str:
+    """Give a long name whole the first time, and in its short form after that."""
+    for name in names:
+        quoted = _whole(name)
+        if quoted != name:
+            first, found, rest = text.partition(quoted)
+            text = first + found + rest.replace(quoted, f"“{shortened(name, names)}”")
+    return text

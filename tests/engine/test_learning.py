@@ -44,7 +44,8 @@ LEAKS = [
     ([], ["/dataset current holdout:0.3"]),
     (["/dataset current holdout:0.2"], ["/dataset current holdout:0.4"]),
     (["/dataset current holdout:0.3"], ["/seed 2"]),
-    (["/dataset current holdout:0.3"], ["/dataset current exclude:5"]),
+    (["/dataset current holdout:0.3"], ["/dataset current where:a>40"]),
+    ([], ["/dataset current test:a>52"]),
     (["/dataset current holdout:0.3"], ["/features a, b"]),
     ([], ["/dataset current exclude:1-40", "/features a, b", "/dataset current holdout:0.3"]),
 ]

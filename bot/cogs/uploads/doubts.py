@@ -74,8 +74,9 @@ def _question(action: Features | Target, data: Dataset) -> FileQuestion | None:
     if isinstance(action, Features):
         terms = parse_terms(action.terms, table.names) if action.terms else ()
         return next_question(table, None, terms)
-    target = table[action.column or data.recipe.target].name
-    return next_question(table, target, ()) if target != data.recipe.target else None
+    target = action.column or data.recipe.target
+    is_new = table.source_of(target) != data.read_columns[0]
+    return next_question(table, target, ()) if is_new else None
 
 
 def _as_options(action: Features | Target, data: Dataset, options: DraftOptions) -> DraftOptions:
@@ -90,8 +91,9 @@ def _as_options(action: Features | Target, data: Dataset, options: DraftOptions)
             standardize=recipe.standardize if action.scale is None else action.scale,
         )
         return replace(options, features=action.terms, base=base)
-    target = table[action.column or recipe.target].name
-    terms = [term for term in recipe.terms if all(f.column != target for f in term)]
+    target = action.column or recipe.target
+    source = table.source_of(target)
+    terms = [term for term in recipe.terms if all(f.column != source for f in term)]
     return replace(
         options,
         target=target,

@@ -114,7 +114,7 @@ async def share(
     if own.number != number:
         raise Refusal(COPY_CHANGED)
     data = own.session.data
-    name, table = data.recipe.source, data.table.only([data.recipe.target, *data.columns])
+    name, table = data.recipe.source, data.table.only(data.read_columns)
     packed = await compute(lambda: pack(table))
     shared = await shelf.add_shared(member, packed, name)
     recipe = replace(data.recipe, upload=shared)

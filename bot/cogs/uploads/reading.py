@@ -94,6 +94,8 @@ def _size(table: Table, features: str | None) -> Size:
 
     def width(factor: Factor) -> int:
         column = table[factor.column]
+        if factor.condition:
+            return 1
         return len(column.distinct) if factor.categorical else len(column.levels) or 1
 
     named = features and features.strip()

@@ -19,7 +19,7 @@ MOST_MENUS = 4  # a message has five rows, and one is for the buttons
 def confirmation(seat: Seat, choice: Choice, shared_in: Sequence[int]) -> Reply:
     """`shared_in` are the channels that have a table of the same name."""
     data, here = choice.data, seat.member.channel
-    columns = [data.recipe.target, *data.columns]
+    columns = data.read_columns
     elsewhere = [f"<#{channel}>" for channel in shared_in if channel != here]
     question = lines(
         f"**Share {escape(data.recipe.source)} with the class?** Everyone here would see its name, "
@@ -60,7 +60,7 @@ def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[Contro
 
 
 def shared_note(data: Dataset, withdrew: bool) -> str:
-    columns = listed([named(name) for name in (data.recipe.target, *data.columns)])
+    columns = listed([named(name) for name in data.read_columns])
     return lines(
         f"The class now works on this file, with the columns {columns}.",
         "The earlier table of this name is withdrawn, and all work on it starts again."
