@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from bot.views.checks import checks_picture
 from bot.views.coefficients import coefficients_picture
+from bot.views.compare import compare_picture
 from bot.views.epochs import epochs_picture
 from bot.views.landscape import landscape_picture
 from bot.views.linear import linear_picture
@@ -39,7 +41,7 @@ def small_model(session: Session) -> None:
     if len(data.columns) > 2 or data.levels or session.weights.size > MOST_WEIGHTS_RECORDED:
         raise Refusal(
             "The epochs view stacks a small model of one or two numeric columns. "
-            "Try /dataset hours, or /show loss for this model."
+            "Try /dataset name:hours, or /show view:loss for this model."
         )
 
 
@@ -109,6 +111,19 @@ VIEWS = {
         "Whether the probabilities come true", calibration_picture, [two_classes("Calibration")]
     ),
     "coefficients": View("Each term's weight, or its odds ratio after /fit", coefficients_picture),
+    "checks": View(
+        "Whether the fit can be trusted, and what to do next",
+        checks_picture,
+        [fitted("Checking")],
+        refits=6,
+    ),
+    "compare": View(
+        "Your last few fits side by side",
+        compare_picture,
+        [fitted("Comparing")],
+        refits=12,
+        needs_past=True,
+    ),
     "data": View("Every row, with its p and whether it is right", listing=data_listing),
     "history": View("Who changed what", listing=history_listing),
 }

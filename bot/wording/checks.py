@@ -1,7 +1,9 @@
-"""The checks of a fit in words: each figure beside its limit, and what to do next."""
+"""The checks of a fit in plain text: each figure beside its limit, and what to do next."""
 
 import math
 from typing import NamedTuple
+
+import numpy as np
 
 from bot.wording import brief, count, number
 from bot.wording.cautions import caution_line
@@ -11,8 +13,9 @@ from engine.exact import cautions
 from engine.exact.checks import MISFIT_P, Checks, Grouped
 from engine.exact.result import Caution
 from engine.session import Session
+from engine.terms import MAX_TERMS
 
-SLIGHT_GAP = 0.02  # in probability; with enough rows the test finds gaps that nobody would notice
+SLIGHT_GAP = 0.05  # of the rarer outcome's share; with enough rows the test finds any gap
 FINE, TRIPPED, UNCHECKED = "fine", "look closer", "not checked"
 
 
@@ -24,13 +27,14 @@ class Reading(NamedTuple):
 
 
 class Section(NamedTuple):
-    """One check. All text is plain."""
+    """One check."""
 
     question: str
     method: str
     limit: str
     readings: tuple[Reading, ...] = ()  # the worst first
     why_not: str = ""  # if there are none
+    most_told: int = MAX_TERMS
 
     @property
     def verdict(self) -> str:
@@ -66,7 +70,7 @@ def _ids(session: Session, checks: Checks) -> Section:
             each = session.metrics.rows / caution.figure
             name = session.data.table.short_name(caution.columns[0])
             reading = Reading(name, number(each), max(each, 1.05))
-    return Section("Independent rows?", "Rows per ID", "at most 1", (reading,))
+    return Section("Each case counted once?", "Rows per ID", "at most 1", (reading,))
 
 
 def _influence(session: Session, checks: Checks) -> Section:
@@ -77,7 +81,8 @@ def _influence(session: Session, checks: Checks) -> Section:
         given = f"{chance if label else 1 - chance:.1%}"
         working = f"{figure}; it is “{brief(classes[label])}”, which the fit gives {given}"
         readings.append(Reading(f"row {row}", figure, distance / most, working))
-    return Section("No row sways the fit?", "Cook’s distance", f"at most {most:g}", tuple(readings))
+    section = Section("No row sways the fit?", "Cook’s distance", f"at most {most:g}")
+    return section._replace(readings=tuple(readings), most_told=5)
 
 
 def _collinearity(session: Session, checks: Checks) -> Section:
@@ -116,20 +121,20 @@ def _calibration(_: Session, checks: Checks) -> Section:
     return section._replace(readings=(reading,))
 
 
-def check_table(session: Session, checks: Checks, most: int = 100) -> list[list[str]]:
+def check_table(session: Session, checks: Checks) -> list[list[str]]:
     """Return a header, then a row for each of a check's worst figures."""
     rows = [["Check", "Subject", "Figure", "Limit", "Verdict"]]
     for section in sections(session, checks):
         if not section.readings:
             rows.append([section.method, "", "", section.limit, f"{UNCHECKED}: {section.why_not}"])
-        for each in section.readings[: 3 if section.method.startswith("Cook") else most]:
+        for each in section.readings[: section.most_told]:
             figure, verdict = each.working or each.figure, TRIPPED if each.strain > 1 else FINE
             rows.append([section.method, each.subject, figure, section.limit, verdict])
     return rows
 
 
-def advice(session: Session, checks: Checks) -> list[str]:
-    """Say what has tripped and its cure, and what could not be checked. The text is plain."""
+def warnings(session: Session, checks: Checks) -> list[str]:
+    """Say what has tripped, each with its cure."""
     data, fit = session.data, session.fit
     assert fit
     bends = [caution for caution in checks.tripped if caution.code == "curvature"]
@@ -138,38 +143,48 @@ def advice(session: Session, checks: Checks) -> list[str]:
         said.append(_curves(session, bends))
     elif checks.bends and checks.bends[0].p_value < cautions.CURVATURE_P:
         name = data.table.short_name(checks.bends[0].term)
-        said.append(f"One far row can fake a curve, so check {name} again after that.")
+        said.append(f"{name} looks curved, but one far row can fake that. Check again without it.")
     if checks.grouped and checks.grouped.test.p_value < MISFIT_P:
-        said.append(_misfit(checks.grouped, has_cause=bool(said)))
-    if not said:
-        said.append(
-            "No check trips, though none can show that a confounder is missing. "
-            "Next: /show effects to explain the model, or /export to hand it in."
-            if checks.is_ordinary
-            else "There are enough rows, and no ID repeats."
-        )
-    return said if checks.is_ordinary else [*said, _why_only_two(session)]
+        said.append(_misfit(checks.grouped, has_cause=bool(checks.tripped)))
+    return said
+
+
+def outlook(session: Session, checks: Checks) -> list[str]:
+    """Say that all is well if it is, and what could not be checked."""
+    is_clear = all(section.verdict != TRIPPED for section in sections(session, checks))
+    if not checks.is_ordinary:
+        clear = ["There are enough rows, and no ID repeats."] if is_clear else []
+        return [*clear, _why_only_two(session)]
+    return ["No check trips, though none can tell if a confounder is missing."] if is_clear else []
+
+
+def advice(session: Session, checks: Checks) -> list[str]:
+    return [*warnings(session, checks), *outlook(session, checks)]
 
 
 def _curves(session: Session, bends: list[Caution]) -> str:
     assert session.fit
     data = session.data
-    others = [data.table.short_name(caution.columns[0]) for caution in bends[1:]]
-    lead = f"{listed(others, 3)} also {'bend' if others[1:] else 'bends'}, but less. "
     line = caution_line(data, session.fit, bends[0])
-    return f"{line}\n{lead}Check again after that." if others else line
+    if len(bends) == 1:
+        return line
+    names = listed([data.table.short_name(caution.columns[0]) for caution in bends], 4)
+    return f"{names} bend. Mend the first, then check again. {line}"
 
 
 def _misfit(grouped: Grouped, has_cause: bool) -> str:
+    rows, ones = grouped.sizes.sum(), grouped.observed.sum()
     text = (
-        f"In groups of similar rows, the probabilities miss the real shares by up to "
-        f"{100 * grouped.largest_gap:.1f} percentage points, more than chance explains."
+        "The probabilities miss the real shares by more than chance, by up to "
+        f"{number(100 * grouped.largest_gap, 2)} percentage points."
     )
-    if grouped.largest_gap < SLIGHT_GAP:
-        return f"{text} With this many rows even a gap that small is found, and it seldom matters."
+    if np.minimum(grouped.expected, grouped.sizes - grouped.expected).min() < 1:
+        text += " Some groups are nearly certain, so a row or two can cause that."
+    elif grouped.largest_gap < SLIGHT_GAP * min(ones, rows - ones) / rows:
+        return f"{text} With so many rows even that is found, and it seldom matters."
     if has_cause:
-        return f"{text} The cure above may mend that too."
-    return f"{text} /show calibration shows where. Try an interaction or a log with /features."
+        return f"{text} The cure above may mend it."
+    return f"{text} /show view:calibration shows where. Try an interaction or a log in /features."
 
 
 def _why_only_two(session: Session) -> str:
@@ -179,7 +194,9 @@ def _why_only_two(session: Session) -> str:
     if data.is_softmax:
         return f"{lead}. Check one class at a time: /target positive:{data.outcomes[-1]}"
     if fit.separation != "none":
-        return f"{lead}, and separated data has none. /show compare tests how well it predicts."
+        return (
+            f"{lead}, and separated data has none. /show view:compare tests how well it predicts."
+        )
     if fit.method == "l2":
-        return f"{lead}. Run /fit without l2 for those, or /show compare to judge the penalty."
+        return f"{lead}. Run /fit without l2 for those, or /show view:compare to judge the penalty."
     return f"{lead}, and this one did not settle. Try fewer terms with /features."

@@ -74,7 +74,7 @@ class Refits:
         return found and replace(found, low=found.low * size, high=found.high * size)
 
     def _test(self, names: Collection[str]) -> tuple[float, int] | None:
-        loss, weights = self._least_loss(_without(self.session.data, names))
+        loss, weights = self._least_loss(without_features(self.session.data, names))
         whole_loss, whole_weights = self._whole
         if weights >= whole_weights or not math.isfinite(loss - whole_loss):
             return None
@@ -112,7 +112,7 @@ class Refits:
         if not len(rows):
             return None
         if fit.loss.size < len(data.names):
-            rest = _without(data, names)
+            rest = without_features(data, names)
             basis, _ = find_basis(raw_design(rest), rest.names, self.patience)
             if basis.mixing.shape[1] + len(rows) > fit.loss.size:
                 return None  # a dropped feature could stand in for them
@@ -137,7 +137,7 @@ class Refits:
         return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)), rugged)
 
 
-def _without(data: Dataset, names: Collection[str]) -> Dataset:
+def without_features(data: Dataset, names: Collection[str]) -> Dataset:
     """Return the same training rows with fewer features."""
     kept = [place for place, name in enumerate(data.names) if name not in names]
     return replace(
