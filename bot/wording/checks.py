@@ -1,6 +1,7 @@
 """The checks of a fit in plain text: each figure beside its limit, and what to do next."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from engine.errors import listed
 from engine.exact import cautions
 from engine.exact.checks import MISFIT_P, Checks, Grouped
 from engine.exact.result import Caution
+from engine.long_names import shortened
 from engine.session import Session
-from engine.terms import MAX_TERMS
+from engine.terms import MAX_POWER, MAX_TERMS, Factor
 
 SLIGHT_GAP = 0.05  # of the rarer outcome's share; with enough rows the test finds any gap
 FINE, TRIPPED, UNCHECKED = "fine", "look closer", "not checked"
@@ -165,11 +167,21 @@ def advice(session: Session, checks: Checks) -> list[str]:
 def _curves(session: Session, bends: list[Caution]) -> str:
     assert session.fit
     data = session.data
-    line = caution_line(data, session.fit, bends[0])
+    alone = [term[0] for term in data.recipe.terms if len(term) == 1]
+    top = max((f for f in alone if str(f.base) == bends[0].columns[0]), key=lambda f: f.power)
+    if top.log or top.power > 1:
+        name, more = (shortened(str(f), data.table.names) for f in (top.base, _raised(top)))
+        line = f"The link with {name} bends more than the model does. Add {more} with /features."
+    else:
+        line = caution_line(data, session.fit, bends[0])
     if len(bends) == 1:
         return line
     names = listed([data.table.short_name(caution.columns[0]) for caution in bends], 4)
     return f"{names} bend. Mend the first, then check again. {line}"
+
+
+def _raised(factor: Factor) -> Factor:
+    return replace(factor, power=min(factor.power + 1, MAX_POWER))
 
 
 def _misfit(grouped: Grouped, has_cause: bool) -> str:

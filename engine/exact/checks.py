@@ -85,11 +85,12 @@ def most_swaying(session: Session, distances: Array) -> tuple[SwayingRow, ...]:
 
 
 def _bends(session: Session, root: Array, patience: Patience) -> tuple[TermTest, ...]:
-    """Test each number that is a term by itself."""
+    """Test each number or logarithm that is a term by itself."""
     data, splines = session.data, Splines(session, root, patience)
     alone = [feature.parts[0] for feature in kept_features(session) if len(feature.parts) == 1]
-    numbers = [part.column for part in alone if part.power == 1 and part.level is None]
-    tests = filter(None, (splines.test(name, data.training_values(name)) for name in numbers))
+    numbers = [part for part in alone if part.is_plain or (part.log and part.power == 1)]
+    found = (splines.test(n.name, n.evaluate(data.training_values(n.column))) for n in numbers)
+    tests = filter(None, found)
     return tuple(sorted(tests, key=lambda test: (test.p_value, -test.chi2)))
 
 

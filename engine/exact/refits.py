@@ -17,7 +17,8 @@ from engine.exact.penalties import Firth
 from engine.exact.profiles import CLOSE, held_at_zero, profile
 from engine.exact.quasi_newton import Place, place_at, settle
 from engine.exact.result import Profile
-from engine.exact.shortcut import shortcut
+from engine.exact.shortcut import shortcut, well_determined
+from engine.exact.warm_start import inverse_over, refit
 from engine.session import Session
 
 QUICK_WORK = 1e8  # all the profiles of a model this small take a fraction of a second
@@ -74,11 +75,39 @@ class Refits:
         return found and replace(found, low=found.low * size, high=found.high * size)
 
     def _test(self, names: Collection[str]) -> tuple[float, int] | None:
-        loss, weights = self._least_loss(without_features(self.session.data, names))
+        found = self._least_loss_nearby(names)
+        loss, weights = found or self._least_loss(without_features(self.session.data, names))
         whole_loss, whole_weights = self._whole
         if weights >= whole_weights or not math.isfinite(loss - whole_loss):
             return None
         return max(0.0, 2 * (loss - whole_loss)), whole_weights - weights
+
+    def _least_loss_nearby(self, names: Collection[str]) -> tuple[float, int] | None:
+        """Hold some weights at 0, starting from where the whole fit's bowl is then lowest."""
+        if self._bowl is None:
+            return None
+        (likelihood, curvature), data = self._bowl, self.session.data
+        free = np.tile([name not in names for name in data.names], len(data.classes) - 1)
+        weights = self.session.weights.T.ravel()
+        start = np.zeros(len(weights))
+        start[free] = np.linalg.solve(curvature[free][:, free], curvature[free] @ weights)
+        best = refit(likelihood, start, curvature, free=free)
+        return None if best is None else (likelihood.loss(best), int(free.sum()))
+
+    @cached_property
+    def _bowl(self) -> tuple[Likelihood, Array] | None:
+        """The loss and its curvature at the fit, if the data needs no care."""
+        data, fit = self.session.data, self.session.fit
+        if fit is None or fit.method != "maximum-likelihood" or fit.dropped:
+            return None
+        likelihood = Likelihood(
+            data.train.design, data.train.labels, len(data.classes), self.patience
+        )
+        curvature = likelihood.derivatives(self.session.weights.T.ravel())[1]
+        covariance = inverse_over(curvature)
+        if covariance is None or not well_determined(data, covariance):
+            return None
+        return likelihood, curvature
 
     @cached_property
     def _whole(self) -> tuple[float, int]:

@@ -1,7 +1,7 @@
 """The last few fits of one data set, fitted again on the same rows so that they can be compared."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -142,10 +142,11 @@ def _complete(data: Dataset, model: Model) -> Mask:
 
 
 def _table_of(data: Dataset, models: list[Model], shared: Mask) -> Table:
-    rows = data.train.rows[shared]
+    """Return the columns in use, and a target that is missing in every row but the shared ones."""
+    labels = np.full(data.table.rows, np.nan)
+    labels[data.train.rows[shared]] = data.train.labels[shared]
     used = (data.table[name] for name in columns_of(t for model in models for t in model.terms))
-    target = Column(data.recipe.target, data.train.labels[shared].astype(float))
-    return Table((*(replace(column, values=column.values[rows]) for column in used), target))
+    return Table((*used, Column(data.recipe.target, labels)))
 
 
 def _rival(data: Dataset, model: Model, folds: Indices, noise: Array, patience: Patience) -> Rival:

@@ -54,12 +54,12 @@ def refit(
     return None
 
 
-def inverse_over(curvature: Array, free: Mask | None) -> Array | None:
+def inverse_over(curvature: Array, free: Mask | None = None) -> Array | None:
     """Invert the curvature among the free weights, with zeros for the rest. None if it is flat."""
     if free is None:
         root = covariance_root(curvature)
         return None if root is None else root @ root.T
-    if (inner := inverse_over(curvature[free][:, free], None)) is None:
+    if (inner := inverse_over(curvature[free][:, free])) is None:
         return None
     inverse = np.zeros_like(curvature)
     inverse[np.outer(free, free)] = inner.ravel()
