@@ -9,7 +9,7 @@ import unicodedata
 from string import Template
 
 from bot.exports.languages import PYTHON, Language, template
-from bot.exports.sheets import as_text, data_columns, event_value
+from bot.exports.sheets import data_columns, event_value
 from engine.dataset import Dataset
 from engine.exact.likelihood import Likelihood
 from engine.exact.result import Fit
@@ -49,11 +49,16 @@ def _is_coded_alike(data: Dataset) -> bool:
     """R, patsy and the engine choose different dummies for some products without main effects."""
 
     def is_category(factor: Factor) -> bool:
-        return factor.categorical or data.table[factor.column].is_text
+        return not factor.condition and (factor.categorical or data.table[factor.column].is_text)
+
+    def suits_categories(factor: Factor) -> bool:
+        return is_category(factor) or bool(
+            factor.condition and factor.condition.operator in ("=", "!=")
+        )
 
     terms = [{*term} for term in data.recipe.terms]
-    if any(f.column in data.levels and not is_category(f) for term in terms for f in term):
-        return False  # one column would have to be both numbers and categories
+    if not all(suits_categories(f) for term in terms for f in term if f.column in data.levels):
+        return False  # one column would have to be both ordered and categorical
     products = [term for term in terms if len(term) > 1]
     if [len(term) for term in products] == [2] and not data.recipe.omit_every_reference:
         return True
@@ -65,12 +70,13 @@ def formula_script(language: Language, session: Session, data_files: list[str]) 
     columns = data_columns(data)
     names, target = _plain_names(data, columns), columns[-1]
 
-    def literal(column: Column, value: float) -> str:
-        return language.quote(as_text(column.label(value))) if column.is_text else _numeral(value)
-
     def factor(part: Factor) -> str:
         name = names[part.column]
-        return name if part.power == 1 else f"I({language.power.format(name, part.power)})"
+        if part.condition:
+            test = language.test(name, data.table[part.column], part.condition)
+            return language.indicator.format(test)
+        values = language.log.format(name) if part.log else name
+        return values if part.power == 1 else f"I({language.power.format(values, part.power)})"
 
     kinds = [
         (language.text_column if c.is_text else language.number_column).format(names[c.name])
@@ -79,9 +85,11 @@ def formula_script(language: Language, session: Session, data_files: list[str]) 
     kinds += [language.number_column.format("probability"), language.text_column.format("split")]
     categories = [
         language.category.format(
-            names[name], _wrapped([literal(data.table[name], v) for v in levels.values()], ",")
+            names[name],
+            _wrapped([language.literal(data.table[name], v) for v in levels.values()], ","),
         )
         for name, levels in data.levels.items()
+        if name not in data.groups
     ]
     terms = [":".join(map(factor, term)) for term in data.recipe.terms]
     pieces = ["read-file" if data_files == ["data.csv"] else "read-parts", "formula"]
@@ -92,7 +100,7 @@ def formula_script(language: Language, session: Session, data_files: list[str]) 
         files=", ".join(map(language.quote, data_files)),
         categories="".join(f"{line}\n" for line in categories),
         target=names[target.name],
-        event=literal(target, event_value(data, 1)),
+        event=language.literal(target, event_value(data, 1)),
         formula=_formula(language, names[target.name], terms),
         threshold=repr(session.threshold),
     )
@@ -121,10 +129,6 @@ def _plain_names(data: Dataset, columns: list[Column]) -> dict[str, str]:
             name += f"_{place}"
         names[column.name] = name
     return names
-
-
-def _numeral(value: float) -> str:
-    return repr(value + 0.0).removesuffix(".0")
 
 
 def _wrapped(items: list[str], sign: str) -> str:

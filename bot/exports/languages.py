@@ -1,9 +1,14 @@
 """How R and Python spell what the templates of the scripts leave open."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+
+from bot.exports.sheets import as_text
+from engine.column import Column
+from engine.conditions import Condition
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,19 @@ class Language:
     text_column: str
     category: str  # makes a column categorical, given its levels
     indicator: str  # a condition as 1 or 0
+
+    def literal(self, column: Column, value: float) -> str:
+        """Write a cell as the script will find it in data.csv."""
+        if column.is_text:
+            return self.quote(as_text(column.label(value)))
+        return repr(value + 0.0).removesuffix(".0")
+
+    def test(self, values: str, column: Column, condition: Condition) -> str:
+        """Write a condition, given the code for its column's values."""
+        sign, cut = "==" if condition.operator == "=" else condition.operator, condition.cut(column)
+        if column.is_text and cut % 1:  # a date that no row has
+            return f"{values} {sign} {self.quote(re.sub('[^0-9-]', '', condition.value))}"
+        return f"{values} {sign} {self.literal(column, cut)}"
 
 
 def _r_string(text: str) -> str:

@@ -8,7 +8,7 @@ from string import Template
 from bot.exports.formula import formula_script, suits_formula
 from bot.exports.languages import PYTHON, Language, R, template
 from bot.exports.model_json import kept_names
-from bot.exports.sheets import as_text, data_columns, event_value
+from bot.exports.sheets import data_columns, event_value
 from engine.features import Part
 from engine.session import Session
 from engine.table import Column
@@ -39,15 +39,19 @@ def _careful_script(language: Language, session: Session, data_files: list[str])
     columns = data_columns(data)
     places = {column.name: place for place, column in enumerate(columns, language.first_index)}
 
+    def cells(column: Column) -> str:
+        return f"{'text' if column.is_text else 'number'}({places[column.name]})"
+
     def equals(column: Column, value: float) -> str:
-        if column.is_text:
-            return f"(text({places[column.name]}) == {quote(as_text(column.label(value)))})"
-        return f"(number({places[column.name]}) == {value!r})"
+        return f"({cells(column)} == {language.literal(column, value)})"
 
     def factor(part: Part) -> str:
+        column = data.table[part.column]
+        if part.condition:
+            return f"({language.test(cells(column), column, part.condition)})"
         if part.level is not None:
-            return equals(data.table[part.column], part.level)
-        values = f"number({places[part.column]})"
+            return equals(column, part.level)
+        values = language.log.format(cells(column)) if part.log else cells(column)
         return values if part.power == 1 else language.power.format(values, part.power)
 
     terms = [

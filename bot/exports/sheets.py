@@ -27,8 +27,9 @@ def as_text(text: str) -> str:
 
 def data_columns(data: Dataset) -> list[Column]:
     """Return the columns that data.csv starts with: an upload's row numbers, ..., the target."""
-    names = data.table.names[:2] if data.is_cloud else data.columns
-    columns = [data.table[name] for name in [*names, data.recipe.target]]
+    names, target = data.table.names[:2] if data.is_cloud else data.columns, data.recipe.target
+    read = [name for name in dict.fromkeys([*names, *data.read_columns]) if name != target]
+    columns = [data.table[name] for name in [*read, target]]
     if data.recipe.upload is None:
         return columns
     name = "row"

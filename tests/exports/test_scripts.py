@@ -15,6 +15,12 @@ from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
 
 AWKWARD = ['=say "hi"\\n, $x', "Übung\n😀 '); stop()", "NA", " "]
+SHAPED = [
+    "/dataset penguins",
+    "/features log(bill_length_mm), sex*bill_depth_mm>=17.5, island!=Dream",
+    "/target column:body_mass_g>3700",
+    "/dataset current where:bill_length_mm>34 test:flipper_length_mm=195",
+]
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
 
 
@@ -67,6 +73,7 @@ CASES = {
     "softmax with a far row": lambda: play(
         session_on({"h": [*HOURS, 5e4]}, [*(PASSED + (np.arange(20) % 3 == 1)), 2]), "/fit"
     ),
+    "logs and conditions with a penalty": built_in(*SHAPED, "/fit l2:1"),
     "awkward names": awkward,
     "zipped parts with a penalty": lambda: play(split_in_parts(), "/fit l2:1"),
 }
@@ -85,6 +92,11 @@ ORDINARY = {
     "codes as levels": lambda: play(
         session_on({"h": HOURS, "g": ([0.1, -2, 1 / 3] * 7)[:20]}, PASSED, "h, C(g)"), "/fit"
     ),
+    "logs and conditions": built_in(*SHAPED, "/fit"),
+    "a condition on an awkward label": lambda: play(
+        session_on({"h": HOURS, "g": AWKWARD * 5}, PASSED, "h, g!=NA"), "/fit"
+    ),
+    "a polynomial": built_in("/dataset overlap", "/features poly(x, y, 3)", "/fit"),
     "names that are not plain": not_plain,
     "zipped parts": split_in_parts,
 }
