@@ -50,7 +50,9 @@ def model_reply(
     swap = buttons.outcome_buttons(kind, after) if command.reports_fit else []
     taps = [] if body.stays else buttons.weight_rows(kind, after, seat)
     rows = model_rows(seat, kind, after, command.view_of(after.session), [*swap, *extra], taps)
-    text = lines(body.text, kind.pointer(seat, after))
+    is_unexplained = after.action and after.author is None  # such as the withdrawal of a file
+    last = f"-# Last change: {escape(after.action)}" if is_unexplained else ""
+    text = lines(body.text, last, kind.pointer(seat, after))
     return replace(body, heading=heading(kind, after, changed), text=text, rows=rows)
 
 

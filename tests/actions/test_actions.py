@@ -12,22 +12,22 @@ from engine.errors import Refusal
 from engine.session import Session
 
 LINES = [
-    "/weights 2 -1",
-    "/bias -0.25",
-    "/threshold 1",
-    "/train 50 batch:8 animate:True",
-    "/lr 0.01",
-    "/probability 0.5 -2",
+    "/weights w1:2 w2:-1",
+    "/bias value:-0.25",
+    "/threshold value:1",
+    "/train epochs:50 batch:8 animate:True",
+    "/lr value:0.01",
+    "/probability x:0.5 y:-2",
     "/surface visible:False",
-    "/dataset xor holdout:0.2 exclude:3, 7-9",
-    "/noise 0",
-    "/seed 99",
-    "/features x*y, x:y^2 scale:True",
+    "/dataset name:xor holdout:0.2 exclude:3, 7-9",
+    "/noise value:0",
+    "/seed value:99",
+    "/features terms:x*y, x:y^2 scale:True",
     "/target positive:Gentoo",
     "/fit l2:0.5 per:gre=100, gpa=0.5",
     "/reset",
-    "/predict hours=3, program=B",
-    "/show roc page:2",
+    "/predict values:hours=3, program=B",
+    "/show view:roc page:2",
 ]
 
 
@@ -136,7 +136,7 @@ def test_a_challenge_forbids_training_fitting_and_other_data():
         ("xor", "/features ,", "at least one term"),
         ("xor", "/features x*y*x^2*y^2*x^3*y^3*x^4", "at most 100 terms"),
         ("hours", "/weights 1 1", "Leave w2 out"),
-        ("hours", "/probability 0 0", "/predict hours=0.5"),
+        ("hours", "/probability 0 0", "/predict values:hours=0.5"),
         ("hours", "/surface", "two numeric columns"),
         ("hours", "/noise 0.5", "does not apply to hours"),
         ("hours", "/predict", "either values"),

@@ -30,14 +30,6 @@ def test_a_value_too_many_is_refused(names, hint):
         parse_options("1 2 3", names)
 
 
-@pytest.mark.parametrize(
-    ("options", "names", "written"),
-    [
-        ({"w1": 2.0, "w2": -0.1}, ["w1", "w2"], "/go 2 -0.1"),
-        ({"epochs": 5, "batch": 1}, ["epochs", "batch"], "/go 5 batch:1"),
-        ({"probability": 0.5}, ["values", "probability"], "/go probability:0.5"),
-        ({}, ["visible"], "/go"),
-    ],
-)
-def test_an_option_is_named_only_where_its_place_is_unclear(options, names, written):
-    assert write_command("go", options, names) == written
+def test_every_option_is_written_with_its_name():
+    assert write_command("go", {"w1": 2.0, "w2": -0.1, "on": True}) == "/go w1:2 w2:-0.1 on:True"
+    assert write_command("go", {}) == "/go"

@@ -12,8 +12,8 @@ from engine.session import Session
 from tests.support.server import eventually
 
 
-def revision_of(answer):
-    return int(re.search(r"revision (\d+)", answer.text)[1])
+def epoch_of(answer):
+    return int(re.search(r"epoch (\d+)", answer.text)[1])
 
 
 async def crowd(teachers, size, line):
@@ -31,8 +31,8 @@ async def test_300_commands_are_each_applied_once_and_pictured_as_they_were(serv
         assert list((await teacher.model())["coefficients"].values()) == expected
     alone = server.teacher()
     pictures = {n: (await alone("/train 1")).image for n in range(1, each + 1)}
-    assert sorted(map(revision_of, answers)) == sorted([*range(1, each + 1)] * channels)
-    assert all(a.image and a.image == pictures[revision_of(a)] for a in answers)
+    assert sorted(map(epoch_of, answers)) == sorted([*range(1, each + 1)] * channels)
+    assert all(a.image and a.image == pictures[epoch_of(a)] for a in answers)
 
 
 async def test_a_busy_channel_does_not_stall_another(server):

@@ -25,7 +25,7 @@ async def test_a_failed_delivery_is_retried_without_repeating_the_command(server
 async def test_forbidden_files_leave_the_text(server, student):
     server.discord.faults.append(403)
     answer = await student("/train 1")
-    assert "log-loss" in answer.text and "Attach Files" in answer.text and not answer.files
+    assert "Log-loss" in answer.text and "Attach Files" in answer.text and not answer.files
 
 
 async def test_a_kill_loses_nothing_that_was_answered(own_server, grades):
@@ -99,7 +99,8 @@ async def test_a_locked_or_full_disk_gives_an_honest_error_and_keeps_the_last_st
     assert answer.private and "Nothing changed" in answer.text and "disk" in answer.text
     assert await teacher.model() == good
     bot.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
-    assert "revision 2" in (await teacher("/bias 4")).text
+    assert "+ 4.00" in (await teacher("/bias 4")).text
+    assert (await teacher.model())["revision"] == 2
 
 
 async def test_a_dropped_gateway_connection_recovers(own_server):
@@ -134,7 +135,7 @@ async def test_a_picture_that_discord_refuses_leaves_the_text(server, student, f
     server.discord.faults.extend(faults)
     call = await student.send("/train 1")
     answer = await call
-    assert "log-loss" in answer.text and "files are missing" in answer.text
+    assert "Log-loss" in answer.text and "files are missing" in answer.text
     assert not answer.private and (await student.model())["epoch"] == 1
 
 

@@ -39,7 +39,7 @@ def test_the_console_types_presses_attaches_and_switches_user(tmp_path):
     result = logitbot(tmp_path, "console", "--out", "out", lines=lines, LOGITBOT_DB="live.db")
     assert (result.returncode, result.stderr) == (0, "")
     for expected in [
-        "revision 3 · teacher: /train 10",
+        "teacher: /train epochs:10",
         "w1 must be a number from −5 to 5",
         "epochs must be a whole number",
         "Did you mean “train”?",

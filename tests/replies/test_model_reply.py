@@ -9,6 +9,7 @@ import pytest
 
 from bot.actions import parse_command, play
 from bot.cogs.challenge.messages import rank
+from bot.replies.details import details
 from bot.replies.model_reply import describe
 from bot.wording import plain, term_label
 from engine.errors import Refusal
@@ -25,19 +26,20 @@ def said(*lines, start=None):
 def test_false_positives_and_negatives_keep_their_places():
     x = [1] * 7 + [1] * 2 + [-1] * 11 + [-1] * 5
     y = [1] * 7 + [0] * 2 + [0] * 11 + [1] * 5
-    text = said("/weights 1", start=session_on({"x": x}, y, standardize=False))
-    assert "25 training rows: 2 false positives, 5 false negatives" in text
-    assert "accuracy 48% → 72% · errors 13 → 7" in text
+    start = session_on({"x": x}, y, standardize=False)
+    assert "Accuracy 48% → 72% · errors 13 → 7" in said("/weights 1", start=start)
+    kinds = "2 false positives, 5 false negatives, 7 true positives, 11 true negatives"
+    assert kinds in details(play(start, "/weights 1"), "model").text
 
 
 def test_training_and_test_figures_keep_their_places():
     lines = "/dataset imbalanced holdout:0.25", "/threshold 0"
     session = play(Session.new(), *lines)
     train, test = ((split.labels == 0).sum() for split in session.data.splits)
-    text = said(*lines)
-    assert f"150 training rows: {train} false positives, 0 false negatives" in text
-    assert f"50 test rows: {test} false positives, 0 false negatives" in text
-    assert re.search(rf"Training: .* → {train}\nTest: .* → {test}\n", text)
+    text = plain(details(session, "model").text)
+    assert re.search(rf"\n150 training rows\n.*\n{train} false positives, 0 false neg", text)
+    assert re.search(rf"\n50 test rows\n.*\n{test} false positives, 0 false neg", text)
+    assert re.search(rf"errors \d+ → {train}\nTest: .* → {100 - 2 * test}%\n", said(*lines))
 
 
 CANCER, HOLD_OUT = "/dataset cancer", "/dataset current holdout:0.3"
@@ -70,7 +72,7 @@ QUERY = "/weights 1 0", "/bias 0", "/probability 1 -2"
         (["/train 50", "/threshold 0.999", "/train 1"], "but 0.5 would make none", "own side"),
         ([CANCER, "/train 1"], "One step, on z-scores", "∞"),
         (["/train 1"], "One step: weight", "z-scores"),
-        (["/features y, x^2"], "`/fit`: x^2.\nRemoved: x.".replace("`", ""), "Nothing"),
+        (["/features y, x^2"], "until trained: x^2.\nRemoved: x.", "Nothing"),
         (["/features x*y", "/dataset xor"], "The terms are still x, y and x·y.", "x:y"),
         (["/dataset hours"], "The weights start at 0", "still"),
         (

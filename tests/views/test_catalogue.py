@@ -88,8 +88,8 @@ def test_views_stay_light_and_fit_a_menu():
     ],
 )
 def test_captions_quote_the_reference_values(session_of, view, lines, expected):
-    caption = VIEWS[view].picture(session_of(*lines)).caption
-    assert [text for text in expected if text not in caption] == []
+    picture = VIEWS[view].picture(session_of(*lines))
+    assert [text for text in expected if text not in picture.caption + picture.details] == []
 
 
 def test_the_odds_ratio_and_its_interval_lie_where_the_axis_says(session_of):

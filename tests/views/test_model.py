@@ -54,9 +54,9 @@ def test_rings_are_on_exactly_the_errors(session_of):
     [
         (["/threshold 0"], "predicted pink"),
         (["/threshold 1"], "predicted blue"),
-        (["/weights 0 0"], "zero weights"),
-        (["/weights 0.1 0.1", "/bias -5"], "No boundary crosses"),
-        (["large"], "of the 200,000 rows"),
+        (["/weights 0 0"], "No boundary yet"),
+        (["/weights 0.1 0.1", "/bias -5"], "No boundary in sight"),
+        (["large"], "of 200,000 rows"),
     ],
 )
 def test_what_is_missing_is_explained(session_of, lines, words):

@@ -337,7 +337,9 @@ def test_the_cure_for_curvature_works_and_only_the_about_column_is_tested():
 def test_aic_is_not_comparable_once_a_term_costs_rows():
     gappy = np.where(np.arange(20) % 7 == 0, np.nan, np.arange(20) % 3)
     session = session_on({"h": HOURS, "bmi": gappy}, PASSED, exclude=((1, 2),))
-    assert "Gaps in bmi cost 2 rows, so this AIC cannot" in fit_report(play(session, "/fit")).text
+    assert (
+        "Gaps in bmi cost 2 rows, so this AIC cannot" in fit_report(play(session, "/fit")).details
+    )
     assert "cannot be compared" not in fit_report(play(session, "/features h", "/fit")).text
 
 

@@ -31,7 +31,7 @@ from bot import wording
         (wording.odds, 1e6, "> 1e+300"),
         (wording.odds, -1e6, "< 1e-300"),
         (wording.loss, 0.4014939, "0.401"),
-        (wording.loss, 0.00042, "0.00042"),
+        (wording.loss, 0.00042, "< 0.001"),
         (wording.percent, 0.5, "50%"),
         (wording.percent, 0.905, "90.5%"),
         (wording.percent, 0.99999, "99.9%"),

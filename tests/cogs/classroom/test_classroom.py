@@ -50,7 +50,7 @@ async def test_a_button_acts_on_the_current_model_and_says_so(teacher, student):
     old = await teacher("/bias 1")
     await teacher("/bias 2")
     answer = await student.press(old, "Train 1")
-    assert not answer.private and "older (revision 1)" in answer.text
+    assert not answer.private and "picture was older" in answer.text
     await student.press(old, "Try it myself")
     assert await bias_of(student) == 1
 
@@ -108,7 +108,7 @@ async def test_forget_says_what_would_go_and_then_deletes_it(server, teacher, gr
     assert "Forgettable" in (await teacher("/show history")).text
 
     await student("/forget true")
-    assert "someone: /bias 1" in (await teacher("/show history")).text
+    assert "someone: /bias value:1" in (await teacher("/show history")).text
     assert await student.model() == await teacher.model()
     for (table,) in server.query("SELECT name FROM sqlite_master WHERE type = 'table'"):
         assert not any(student.id in row for row in server.query(f"SELECT * FROM {table}"))

@@ -74,7 +74,7 @@ def test_the_boundary_follows_the_logit_of_the_threshold():
 @pytest.mark.parametrize("state", ["hours", "penalised"])
 def test_weights_without_inference_borrow_an_example_and_say_so(state, states):
     for term in ("standard error", "p-value", "confidence interval", "likelihood-ratio test"):
-        assert "after `/dataset hours`" in GLOSSARY[term].explain(states[state])
+        assert "after `/dataset name:hours`" in GLOSSARY[term].explain(states[state])
 
 
 def test_every_name_leads_to_its_own_entry():

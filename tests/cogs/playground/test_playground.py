@@ -1,11 +1,13 @@
 import io
 import re
+import textwrap
 
 import pytest
 from PIL import Image
 
-from bot.actions import play
+from bot.actions import parse_command, play
 from bot.views.catalogue import VIEWS
+from bot.wording import plain
 from engine.catalogue import CATALOGUE
 from engine.session import Session
 from tests.support.limits import broken_by_command
@@ -33,12 +35,24 @@ def test_the_registered_commands_are_within_discords_limits(server):
     assert {name: broken_by_command(c) for name, c in commands.items()} == {n: [] for n in commands}
 
 
+def test_each_range_is_in_its_options_description(server):
+    options = [o for command in server.discord.commands.values() for o in command["options"]]
+    options += [inner for option in options for inner in option.get("options", ())]
+    bounded = [option for option in options if "max_value" in option]
+    assert len(bounded) > 10
+    for option in bounded:
+        (ends,) = re.findall(r"\((\S+) to (\S+)\)", option["description"].replace("−", "-"))
+        assert [*map(float, ends)] == [option["min_value"], option["max_value"]]
+
+
 async def test_the_tour_gives_public_pictures_and_the_engines_model(teacher):
     start = await teacher.model()
-    for revision, line in enumerate(TOUR, start=1):
+    for line in TOUR:
         answer = await teacher(line)
         assert not answer.private
-        assert f"**Class model** · revision {revision} ·" in answer.text
+        assert answer.text.startswith(
+            f"**Class model** · user{teacher.id}: {parse_command(line)}\n"
+        )
         assert min(Image.open(io.BytesIO(answer.image)).size) >= 800
         assert len(answer.body["attachments"][0]["description"]) > 40
     expected = play(Session.new(), *TOUR)
@@ -49,12 +63,11 @@ async def test_the_tour_gives_public_pictures_and_the_engines_model(teacher):
 
 async def test_a_reply_says_who_changed_what(teacher):
     text = (await teacher.classmate(name="@everyone **x**")("/train 50")).text
-    assert "@\u200beveryone \\*\\*x\\*\\*: /train 50" in text
-    assert "log-loss 0.430 → **0.034** · accuracy 77% → **100%** · errors 46 → **0**" in text
-    assert "0 false positives, 0 false negatives" in text
-    assert "epoch 50" in text
-    assert "grow without end" in text
-    assert "/lesson tour" in text
+    assert "@\u200beveryone \\*\\*x\\*\\*: /train epochs:50" in text
+    assert "Log-loss 0.430 → **0.034** · epoch 50" in text
+    assert "Accuracy 77% → **100%** · errors 46 → **0**" in text
+    assert "no model is the best" in text
+    assert "/lesson name:tour" in text
 
 
 @pytest.mark.parametrize(
@@ -104,19 +117,22 @@ async def test_predict_goes_both_ways_and_changes_nothing(teacher):
     assert "0.607" in forwards.text and "95% interval" in forwards.text
     assert "outside the data" in (await teacher("/predict 9")).text
     assert "hours = 2.710" in (await teacher("/predict probability:0.5")).text
-    assert "/predict hours=" in (await teacher("/probability 0 0")).text
+    assert "/predict values:hours=" in (await teacher("/probability 0 0")).text
     assert (await teacher.model())["revision"] == 2
 
 
 @pytest.mark.parametrize("dataset", CATALOGUE)
 async def test_every_view_answers_or_says_what_would_suit(teacher, dataset):
     shown = await teacher(f"/dataset {dataset}", "/train 5")
+    offered = {"model", *(option["label"] for option in shown.menus["Another view"]["options"])}
     for view in VIEWS:
-        answer = await teacher.choose(shown, view)
+        answer = await teacher(f"/show {view}")
+        assert answer.private == (view not in offered), f"{view} is offered only if it works"
         if answer.private:
             assert "/" in answer.text, "a refusal names a command to try"
-        else:
-            assert answer.image or view in ("data", "history")
+        elif view not in ("data", "history"):
+            assert answer.image
+            assert "**The picture**" in (await teacher.press(answer, "Details")).text
 
 
 async def test_the_rows_can_be_paged(teacher):
@@ -133,7 +149,9 @@ async def test_an_animation_is_a_gif(teacher):
 async def test_help_lists_every_command_and_explains_terms(server, student):
     listing = await student("/help")
     assert not listing.files
-    assert all(f"`/{name}`" in listing.text for name in server.discord.commands)
+    assert all(f"/{name}" in listing.text for name in server.discord.commands)
+    assert sum(len(textwrap.wrap(line, 38)) for line in plain(listing.text).splitlines()) <= 20
+    assert "`/train` Let gradient" in (await student.choose(listing, "Move the model")).text
     assert "1 to 200" in (await student("/help /train")).text
     assert "0.430" in (await student("/help log-loss")).text
     assert "log-odds" in await student.complete("help", "topic", "odds")

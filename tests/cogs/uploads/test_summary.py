@@ -27,7 +27,6 @@ def test_it_says_what_was_modelled_dropped_and_left_out():
         "year: never varies",
     ]:
         assert part in text
-    assert "/fit" in text.splitlines()[-1]
 
 
 def test_three_classes_name_the_reference_or_the_rest():
