@@ -1,16 +1,24 @@
 """model.json: the model alone, so that equal states give equal files."""
 
 import json
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.arrays import Array
+from engine.exact.checks import term_inflation
+from engine.exact.contrast import Results
+from engine.exact.crude import Crude, crude_fits
 from engine.exact.inference import Estimate, estimates, kept_features
+from engine.exact.marginal import marginal_effects
 from engine.features import INTERCEPT
 from engine.metrics import Metrics
 from engine.session import Session
 
+Named = tuple[str, str, float | None]  # a class, a weight's name and a value
 
-def model_json(session: Session, revision: int) -> bytes:
+
+def model_json(session: Session, revision: int, crude: Sequence[Crude] = ()) -> bytes:
+    """`crude` saves making the crude fits again, for a caller that has them."""
     data, recipe = session.data, session.data.recipe
     model = {
         "revision": revision,
@@ -27,7 +35,7 @@ def model_json(session: Session, revision: int) -> bytes:
         "standardized_coefficients": _weights(session, session.standardized_coefficients),
         **_metrics(session.metrics),
         "test": _metrics(session.test_metrics) if session.test_metrics else None,
-        "fit": _fit(session),
+        "fit": _fit(session, crude),
     }
     return (json.dumps(model, indent=2, ensure_ascii=False) + "\n").encode()
 
@@ -60,10 +68,11 @@ def _metrics(metrics: Metrics) -> dict[str, object]:
     }
 
 
-def _fit(session: Session) -> dict[str, object] | None:
+def _fit(session: Session, crude: Sequence[Crude]) -> dict[str, object] | None:
     if (fit := session.fit) is None:
         return None
     terms = estimates(session) if fit.standard_errors else []
+    marginals = marginal_effects(Results(session, fit), errors=False)
     return {
         "method": fit.method,
         "separation": fit.separation,
@@ -77,7 +86,32 @@ def _fit(session: Session) -> dict[str, object] | None:
             t.term: {"chi2": t.chi2, "df": t.df, "p": t.p_value} for t in fit.term_tests
         },
         "cautions": None if fit.cautions is None else [caution.code for caution in fit.cautions],
+        "crude": _by_outcome(session, _crude_weights(crude or crude_fits(session))),
+        "vif": {term: gvif for term, (gvif, _) in term_inflation(session).items()} or None,
+        "auc_interval": None if session.data.is_softmax else session.metrics.auc_interval,
+        "marginal_effects": _by_outcome(
+            session, ((m.outcome, m.name, m.change) for m in marginals)
+        ),
     }
+
+
+def _crude_weights(fits: Sequence[Crude]) -> Iterator[Named]:
+    """Under softmax, a weight that lacks an error where others have one is infinite."""
+    for crude in fits:
+        has_errors = crude.fit and crude.fit.standard_errors
+        for weight in crude.weights:
+            is_infinite = has_errors and weight.standard_error is None
+            yield weight.outcome, weight.name, None if is_infinite else weight.coefficient + 0.0
+
+
+def _by_outcome(session: Session, values: Iterable[Named]) -> object:
+    data, found = session.data, defaultdict[str, dict[str, float | None]](dict)
+    for outcome, name, value in values:
+        found[outcome][name] = value
+    if not data.is_softmax:
+        return found[data.classes[1]]
+    keys = zip(data.outcomes, data.classes, strict=True)
+    return {key: found[outcome] for key, outcome in keys if outcome in found}
 
 
 def _interval(estimate: Estimate) -> list[float] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.views.checks import checks_picture
 from bot.views.coefficients import coefficients_picture
 from bot.views.compare import compare_picture
+from bot.views.effects import effects_picture, has_a_column
 from bot.views.epochs import epochs_picture
 from bot.views.landscape import landscape_picture
 from bot.views.linear import linear_picture
@@ -15,6 +16,7 @@ from bot.views.model import model_picture
 from bot.views.picture import Picture
 from bot.views.quality import calibration_picture, confusion_picture
 from bot.views.sigmoid import sigmoid_picture
+from bot.views.summary import summary_picture
 from bot.views.thresholds import precision_recall_picture, roc_picture
 from bot.workers.costs import Size
 from bot.workers.queue import Cost
@@ -123,6 +125,17 @@ VIEWS = {
         [fitted("Comparing")],
         refits=12,
         needs_past=True,
+    ),
+    "summary": View(
+        "Each column by outcome, with its crude odds ratio",
+        summary_picture,
+        shows_answer=True,
+        refits=1,
+    ),
+    "effects": View(
+        "How the probability moves with a column",
+        effects_picture,
+        [fitted("The effects view"), has_a_column],
     ),
     "data": View("Every row, with its p and whether it is right", listing=data_listing),
     "history": View("Who changed what", listing=history_listing),

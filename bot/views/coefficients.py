@@ -46,7 +46,7 @@ def coefficients_picture(session: Session) -> Picture:
     results = Results(session, session.fit)
     if results.about and bend.suits(results):
         return bend.bend_picture(results, results.about)
-    return _ratios_picture(results)
+    return ratios_picture(results)
 
 
 def _weights_picture(session: Session) -> Picture:
@@ -73,7 +73,7 @@ def _weights_picture(session: Session) -> Picture:
     )
 
 
-def _ratios_picture(results: Results) -> Picture:
+def ratios_picture(results: Results) -> Picture:
     data, every = results.session.data, _ratios(results)
     trees = _largest(every)
     values = [0.0, *(tree.value for tree in trees)]
