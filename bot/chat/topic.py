@@ -116,7 +116,7 @@ class Topic(commands.Cog):
         action = await self.models.with_named_data(seat, action)
         if exchange.is_update:
             work = self.models.act(seat, action, lambda change: asyncio.sleep(0, change))
-            change = await (_with_progress(exchange, work) if action.is_slow else work)
+            change = await (with_progress(exchange, work) if action.is_slow else work)
             await self.announce(exchange, seat, change, action, shown=shown)
             return
 
@@ -126,7 +126,7 @@ class Topic(commands.Cog):
             return reply
 
         wording = self.models.act(seat, action, prepare)
-        reply = await (_with_progress(exchange, wording) if action.is_slow else wording)
+        reply = await (with_progress(exchange, wording) if action.is_slow else wording)
         end_turn()
         await exchange.send(reply)
 
@@ -163,7 +163,7 @@ class Topic(commands.Cog):
         if not view.refits:
             return await work()
         await self.models.admit(seat, view.cost)
-        return await _with_progress(exchange, work())
+        return await with_progress(exchange, work())
 
     async def viewed(self, name: str, room: Room, number: int, session: Session) -> Session:
         """Add what a view needs of the room's history, up to the revision with this number."""
@@ -246,7 +246,7 @@ def outdated(change: Change, shown: Shown) -> str:
     return ""
 
 
-async def _with_progress(exchange: Exchange, work: Awaitable[T]) -> T:
+async def with_progress(exchange: Exchange, work: Awaitable[T]) -> T:
     task = asyncio.ensure_future(work)
     while not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
         if has_turn():  # until then, the queue says where the member stands

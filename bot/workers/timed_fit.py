@@ -27,14 +27,14 @@ def fit_in_time(session: Session, l2: float | None, per: str | None, about: str 
     return concluded(fitted, _clock(min(end, time.monotonic() + CONCLUDING_LIMIT_S)))
 
 
-def completed_in_time(session: Session) -> Session:
+def completed_in_time(session: Session, spare_s: float = 0.0) -> Session:
     """Add the tests and intervals that /fit left out, as far as the time limit allows."""
-    return completed(session, time_left())
+    return completed(session, time_left(spare_s))
 
 
-def time_left() -> Patience:
-    """Return the clock for refits that a view needs."""
-    return _clock(deadline())
+def time_left(spare_s: float = 0.0) -> Patience:
+    """Return the clock for refits that a view needs. It runs out `spare_s` before the limit."""
+    return _clock(deadline() - spare_s)
 
 
 def _clock(end: float) -> Patience:
