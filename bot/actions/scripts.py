@@ -12,16 +12,22 @@ from engine.session import Session
 Content = TypeVar("Content")
 
 
-def read_folder(package: str, folder: str, shape: type[Content]) -> dict[str, Content]:
+def folder_files(package: str, folder: str) -> dict[str, bytes]:
     """Return each file of a package's folder by name. A prefix such as "1-" only sets the order."""
+    return {
+        path.name.removesuffix(".toml").lstrip("0123456789").removeprefix("-"): path.read_bytes()
+        for path in sorted((files(package) / folder).iterdir(), key=str)
+        if path.name.endswith(".toml")
+    }
+
+
+def read_folder(package: str, folder: str, shape: type[Content]) -> dict[str, Content]:
     found = {}
-    for path in sorted((files(package) / folder).iterdir(), key=str):
-        if path.name.endswith(".toml"):
-            name = path.name.removesuffix(".toml").lstrip("0123456789").removeprefix("-")
-            try:
-                found[name] = msgspec.toml.decode(path.read_bytes(), type=shape)
-            except msgspec.DecodeError as error:
-                raise ValueError(f"{folder}/{path.name}: {error}") from None
+    for name, content in folder_files(package, folder).items():
+        try:
+            found[name] = msgspec.toml.decode(content, type=shape)
+        except msgspec.DecodeError as error:
+            raise ValueError(f"{folder}/{name}: {error}") from None
     return found
 
 

@@ -29,7 +29,7 @@ def _table_bytes(table: Table) -> int:
     return sum(column.values.nbytes + LABEL_BYTES * len(column.levels) for column in table.columns)
 
 
-def _dataset_bytes(data: Dataset) -> int:
+def dataset_bytes(data: Dataset) -> int:
     return _table_bytes(data.table) + data.table.rows * (len(data.names) + 2) * 8
 
 
@@ -45,7 +45,7 @@ class Datasets:
         self._prepared: TTLCache[Recipe, Dataset] = TTLCache(
             DATASET_CACHE_BYTES,
             IDLE_S,
-            getsizeof=lambda data: min(_dataset_bytes(data) + 10_000, DATASET_CACHE_BYTES),
+            getsizeof=lambda data: min(dataset_bytes(data) + 10_000, DATASET_CACHE_BYTES),
         )
         self._sizes: LRUCache[int, tuple[int, int]] = LRUCache(10_000)  # rows and bytes
         self._loading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()

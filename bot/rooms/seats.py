@@ -32,6 +32,7 @@ class Seat:
     is_newcomer: bool
     is_displaced: bool  # their room has just closed, and they may not have noticed
     switches_seen: int  # `Seats.switches` when this was read
+    task: str = ""  # the lesson's open question, as JSON; it outlasts a pause
     course_data: tuple[str, ...] = ()  # the names of the server's own data sets
 
     @property
@@ -68,7 +69,7 @@ class Seats:
         switches, arriving = self.switches, (member.channel, member.id) in self._arriving
         (row,) = await self._database.read(
             """SELECT here.mode AS own_mode, coalesce(here.mode, above.mode) AS mode,
-                coalesce(here.role, above.role) AS role, sandbox, lesson, step,
+                coalesce(here.role, above.role) AS role, sandbox, lesson, step, task,
                 EXISTS (SELECT 1 FROM nameless_sandboxes WHERE channel = ?1 AND digest = ?4)
                     AS nameless,
                 EXISTS (SELECT 1 FROM drafts WHERE channel = ?1 AND member = ?2 AND waiting)
@@ -100,6 +101,7 @@ class Seats:
             is_newcomer=not row["has_acted"] and row["sandbox"] is None,
             is_displaced=(row["warn_until"] or 0) > time.time(),
             switches_seen=switches,
+            task=row["task"] or "",
             course_data=tuple(sorted(json.loads(row["course_data"]))),
         )
 
@@ -129,14 +131,17 @@ def nameless(channel: int, member: int) -> bytes:
     return hashlib.sha256(f"{channel} {member}".encode()).digest()
 
 
-def sit(member: Member, sandbox: bool, lesson: str | None = None, step: int = 0) -> list[Statement]:
+def sit(
+    member: Member, sandbox: bool, lesson: str | None = None, step: int = 0, task: str = ""
+) -> list[Statement]:
     """Move the member. Without a lesson, any lesson's scratch copy goes."""
     key = (member.channel, member.id)
     statements: list[Statement] = [
         *introduce(member),
         (
-            "REPLACE INTO seats (channel, member, sandbox, lesson, step) VALUES (?, ?, ?, ?, ?)",
-            (*key, sandbox, lesson, step),
+            "REPLACE INTO seats (channel, member, sandbox, lesson, step, task)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            (*key, sandbox, lesson, step, task),
         ),
         (
             "DELETE FROM nameless_sandboxes WHERE channel = ? AND digest = ?",
@@ -147,6 +152,15 @@ def sit(member: Member, sandbox: bool, lesson: str | None = None, step: int = 0)
         clear = "DELETE FROM revisions WHERE channel = ? AND owner = ? AND kind = 'lesson'"
         statements.append((clear, key))
     return statements
+
+
+def pause_lessons(channel: int) -> Statement:
+    """Take everyone out of their lesson, in a channel and the threads that follow its mode."""
+    return (
+        "UPDATE seats SET lesson = NULL WHERE lesson IS NOT NULL AND channel IN"
+        " (SELECT id FROM channels WHERE id = ?1 OR (parent = ?1 AND mode IS NULL))",
+        (channel,),
+    )
 
 
 def keep_private(member: Member) -> Statement:

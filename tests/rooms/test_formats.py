@@ -66,8 +66,9 @@ async def test_the_migrations_keep_every_cell_and_never_use_an_id_again(format_1
     async with open_database(format_1) as database:
         assert await database.read("PRAGMA foreign_key_check") == []
     new = contents(format_1)
+    old["attempts"] = old.pop("progress")
     for table, rows in old.items():
         for row in rows:
             assert any(row.items() <= kept.items() for kept in new[table]), (table, row)
-    assert [row["done"] for row in new["progress"]] == [1, 0]
+    assert [row["done"] for row in new["attempts"]] == [1, 0]
     assert [row["member"] for row in new["channels"]] == [None, 3]

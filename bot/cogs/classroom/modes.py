@@ -11,7 +11,7 @@ from bot.replies.reply import Reply
 from bot.rooms.database import Statement
 from bot.rooms.keys import OPEN, Member
 from bot.rooms.kinds import CLASS
-from bot.rooms.seats import NO_ROLE, Seat
+from bot.rooms.seats import NO_ROLE, Seat, pause_lessons
 from bot.rooms.store import Store
 from bot.wording import lines
 from engine.errors import pick
@@ -91,6 +91,8 @@ class ClassModes(Topic, name="For staff"):
                 steps.append(await MODES.get(own, LECTURE).end(self.store, member))
                 steps.append(await MODES[mode].begin(self.store, member))
             statements = [statement for step, _ in steps for statement in step]
+            if steps and mode != OPEN:
+                statements.append(pause_lessons(member.channel))
             role = NO_ROLE if role == member.guild else role
             await self.store.seats.switch(member, mode, role, statements)
         return next((announce for _, announce in steps if announce), None)

@@ -1,113 +1,235 @@
 """/lesson and its buttons."""
 
-from dataclasses import replace
+from collections.abc import Awaitable, Callable
 
 from discord import app_commands
 
 from bot.chat.exchange import Exchange
-from bot.chat.options import choices
-from bot.chat.topic import Interaction, Topic, exchange_of, handles
-from bot.cogs.lessons.lesson import LESSONS
-from bot.cogs.lessons.messages import lesson_list, step_done, step_opened
-from bot.cogs.lessons.progress import LESSON, progress_of, take_step
-from bot.rooms.kinds import CLASS
+from bot.chat.options import described
+from bot.chat.topic import Interaction, Services, Topic, exchange_of, handles
+from bot.cogs.lessons import teaching
+from bot.cogs.lessons.attempts import Logbook, attempts_of
+from bot.cogs.lessons.lesson_file import LONGEST_TEXT
+from bot.cogs.lessons.listing import lesson_list
+from bot.cogs.lessons.room import LessonRoom
+from bot.cogs.lessons.scenes import Scenes
+from bot.cogs.lessons.step_buttons import about_step
+from bot.cogs.lessons.syllabus import STAFF_SEE, Offering
+from bot.cogs.lessons.visit import Visit
+from bot.replies.reply import Reply
 from bot.rooms.seats import sit
-from bot.wording import count, lines
-from bot.workers.threads import compute
-from engine.errors import pick
+from bot.wording import count, shorten
+from bot.wording.controls import Field, Form
+from engine.errors import Refusal, pick
 
-REPLACED = "-# This lesson has replaced the class model. `/undo` brings that back."
+REPLACED = "-# `/undo` brings back the earlier class model."
+HOMEWORK = f"-# This is homework. {STAFF_SEE}"
+PREVIEW = "-# A preview: nothing is recorded."
+EDITED = "-# Staff have edited this lesson, so that did not count."
 
 
 class Lessons(Topic, name="Learn"):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self._scenes = Scenes(self.store.datasets)
+
     @app_commands.command()
-    @app_commands.choices(name=choices({name: lesson.about for name, lesson in LESSONS.items()}))
     async def lesson(self, interaction: Interaction, name: str | None = None) -> None:
-        """Follow a guided lesson. Start with the tour.
+        """Follow a guided lesson, or do your homework. Start with the tour.
 
         Args:
-            name: Resumes your last lesson, or lists them all, if you leave it out
+            name: Lists the lessons, what is due and your marks, if you leave it out
         """
-        exchange = exchange_of(interaction)
-        seat, progress = (
-            await self.seat(exchange),
-            await progress_of(self.store.database, exchange.member),
-        )
-        latest = next((name for name in progress if name in LESSONS), None)
-        # Staff would put the lesson on the class model, so they have to name it.
-        is_private = seat.lesson or seat.sandbox or not seat.is_staff
-        if name is None and latest and is_private and (seat.lesson or not progress[latest].done):
-            await self._resume(exchange, latest, chosen=False)
-        elif name is None:
-            await exchange.send(lesson_list(progress))
-        else:
-            await self._resume(exchange, name, chosen=True)
+        await self._open(exchange_of(interaction), name)
+
+    @lesson.autocomplete("name")
+    async def complete_name(
+        self, interaction: Interaction, typed: str
+    ) -> list[app_commands.Choice[str]]:
+        offers = (await Offering.of(exchange_of(interaction).member, self.topics)).offers
+        abouts = {
+            name: f"homework, marked for staff: {offer.title}" if offer.assigned_in else offer.about
+            for name, offer in offers.items()
+        }
+        return described(abouts, typed)
+
+    @handles("lessons")
+    async def choose_lesson(self, exchange: Exchange, _page: str, name: str) -> None:
+        await self._open(exchange, name)
 
     @handles("resume")
     async def resume(self, exchange: Exchange, name: str | None = None) -> None:
+        """Continue the open lesson. The menus of version 0.1 name one to open."""
         seat = await self.seat(exchange)
-        if name is not None:
-            await self._resume(exchange, name, chosen=True)
-        elif seat.lesson:
-            await self._show(exchange, seat.lesson, seat.step)
+        if name is None and seat.lesson:
+            await self.own_step(exchange, seat.lesson, str(seat.step))
         else:
-            await exchange.send(
-                lesson_list(await progress_of(self.store.database, exchange.member))
-            )
+            await self._open(exchange, name)
 
-    async def _resume(self, exchange: Exchange, name: str, chosen: bool) -> None:
-        """Open a lesson at the furthest step reached. One that is done starts again."""
-        name, seat = pick("lesson", name, LESSONS), await self.seat(exchange)
-        reached = (await progress_of(self.store.database, exchange.member)).get(name)
-        step = seat.step if seat.lesson == name else 0
-        if reached and not reached.done:
-            step = reached.step
-        await self._show(exchange, name, step, chosen=chosen)
+    async def _open(self, exchange: Exchange, name: str | None) -> None:
+        if name is None:
+            exchange.expect(private=True)
+            seat = await self.seat(exchange)
+            offering = await Offering.of(seat.member, self.topics)
+            attempts = await attempts_of(self.store.database, seat.member)
+            await exchange.send(lesson_list(seat, offering, attempts))
+            return
+        visit = await self._visit(exchange, name, for_class=True)
+        visit.turn_to(visit.resuming_at)
+        if visit.is_public:
+            visit.notice = REPLACED
+        await exchange.send(await teaching.open_step(visit))
+
+    @handles("homework")
+    async def start(self, exchange: Exchange, name: str) -> None:
+        visit = await self._visit(exchange, name, is_homework=True)
+        if visit.seat.is_staff:
+            await visit.logbook.discard()
+            visit.attempt, visit.notice = await visit.logbook.begin(""), PREVIEW
+        else:
+            visit.turn_to(visit.resuming_at)
+            visit.notice = ""  # the assignment has said what staff see
+        await exchange.send(await teaching.open_step(visit, keep_work=not visit.seat.is_staff))
+
+    @handles("own-step")
+    async def own_step(self, exchange: Exchange, name: str, index: str | None = None) -> None:
+        visit = await self._visit(exchange, name)
+        visit.turn_to(visit.resuming_at if index is None else int(index))
+        await exchange.send(await teaching.open_step(visit))
 
     @handles("step")
-    async def open_step(self, exchange: Exchange, name: str, index: str) -> None:
-        await self._show(exchange, name, int(index))
+    async def turn(self, exchange: Exchange, name: str, index: str) -> None:
+        visit = await self._visit(exchange, name, for_class=not exchange.from_private_message)
+        visit.turn_to(int(index))
+        await exchange.send(await teaching.open_step(visit))
 
     @handles("do")
     async def do_it(self, exchange: Exchange, name: str, index: str) -> None:
-        await self._show(exchange, name, int(index), act=True)
+        visit = await self._visit(exchange, name, for_class=not exchange.from_private_message)
+        visit.turn_to(int(index))
+        await exchange.send(await teaching.do_it(visit))
 
-    async def _show(
-        self, exchange: Exchange, name: str, index: int, act: bool = False, chosen: bool = False
+    @handles("step-choice")
+    async def choose(
+        self, exchange: Exchange, name: str, index: str, stamp: str, place: str
     ) -> None:
-        """Show a step. `chosen` says that the lesson was just picked from the list."""
-        seat = await self.seat(exchange)
-        seat.kind.require_freedom("/lesson")
-        # Staff teach on the class model, unless they are working in private like everyone else.
-        is_class_step = exchange.interaction.message and not exchange.from_private_message
-        in_private = seat.sandbox or seat.uploading or not (chosen or is_class_step)
-        kind = CLASS if seat.is_staff and not in_private else LESSON
-        exchange.expect(private=kind is not CLASS)
-        lesson = LESSONS[pick("lesson", name, LESSONS)]
-        index = min(index, len(lesson.steps) - 1)  # the lesson may have been edited since
-        act = act and lesson.steps[index].action is not None
-        revision, shown = await take_step(self.store, self.models, seat, kind, lesson, index, act)
-        if act:
-            reply = await compute(lambda: step_done(lesson, index, kind, revision, shown))
-        else:
-            reply = await compute(lambda: step_opened(lesson, index, kind, revision))
-        if chosen and kind is CLASS:
-            reply = replace(reply, text=lines(reply.text, REPLACED))
-        await exchange.send(reply)
+        visit = await self._visit(exchange, name)
+        await _respond(exchange, visit, index, stamp, lambda v: teaching.choose(v, int(place)))
 
-    async def holdings(self, member: int) -> list[str]:
-        ((held,),) = await self.store.database.read(
-            "SELECT count(*) FROM progress WHERE member = ?", member
+    @handles("step-form")
+    async def open_form(self, exchange: Exchange, name: str, index: str, stamp: str) -> None:
+        visit = await self._visit(exchange, name, is_for_a_form=True)
+        if not _turn_to_question(visit, index, stamp):
+            exchange.expect(private=True)
+            await exchange.send(await teaching.open_step(visit))
+            return
+        field = Field("Your answer", hint="One number, such as 2.5")
+        if visit.step.kind == "written":
+            field = Field("Your answer", visit.answer.written or "", longest=LONGEST_TEXT)
+        answer = about_step("step-answer", visit.lesson, visit.step)
+        await exchange.open_form(Form(shorten(visit.step.title, 45), answer, [field]))
+
+    @handles("step-answer")
+    async def answer(
+        self, exchange: Exchange, name: str, index: str, stamp: str, typed: str
+    ) -> None:
+        visit = await self._visit(exchange, name)
+        typed = typed[:LONGEST_TEXT]
+        await _respond(exchange, visit, index, stamp, lambda v: teaching.answer(v, typed))
+
+    @handles("step-check")
+    async def check(self, exchange: Exchange, name: str, index: str, stamp: str) -> None:
+        await _respond(exchange, await self._visit(exchange, name), index, stamp, teaching.check)
+
+    @handles("step-again")
+    async def start_over(self, exchange: Exchange, name: str, index: str, stamp: str) -> None:
+        visit = await self._visit(exchange, name)
+        await _respond(
+            exchange, visit, index, stamp, lambda v: teaching.open_step(v, keep_work=False)
         )
-        return [f"your progress in {count(held, 'lesson')}"]
+
+    @handles("step-reveal")
+    async def reveal(self, exchange: Exchange, name: str, index: str, stamp: str) -> None:
+        if for_class := not exchange.from_private_message:
+            seat = await self.seat(exchange)
+            seat.require_staff("reveal the answer", "Press Try it myself to answer it.")
+        visit = await self._visit(exchange, name, for_class)
+        await _respond(exchange, visit, index, stamp, teaching.reveal)
+
+    async def _visit(
+        self,
+        exchange: Exchange,
+        name: str,
+        for_class: bool = False,
+        is_homework: bool = False,
+        is_for_a_form: bool = False,
+    ) -> Visit:
+        """Open a lesson, and start an attempt if there is none.
+
+        With `for_class`, staff teach on the class model, unless they are working in private.
+        """
+        seat = await self.seat(exchange)
+        is_public = for_class and seat.is_staff and not (seat.sandbox or seat.uploading)
+        if not is_for_a_form:  # which has to be the first response
+            exchange.expect(private=not is_public)
+            await self.gate.earlier_commands(seat.member.id)  # so that taps keep their order
+            seat = await self.seat(exchange)
+        if not isinstance(seat.kind, LessonRoom):
+            seat.kind.require_freedom("/lesson")
+        offering = await Offering.of(seat.member, self.topics)
+        if is_homework and not (name in offering.offers and offering.offers[name].assigned_in):
+            raise Refusal("Staff have closed that homework. /lesson lists what is on offer.")
+        offer = offering.offers[pick("lesson", name, offering.offers)]
+        lesson = await offering.lesson(offer.name)
+        assigned_in = None if seat.is_staff else offer.assigned_in
+        logbook = Logbook(self.store.database, seat.member, lesson, assigned_in)
+        attempt = await logbook.read()
+        notice = HOMEWORK if assigned_in and attempt is None else ""
+        attempt = attempt or await logbook.begin(exchange.interaction.user.name)
+        places = self.store, self.models, self._scenes
+        return Visit(*places, seat, offering, lesson, logbook, attempt, is_public, notice=notice)
 
     @handles("leave")
     async def leave(self, exchange: Exchange) -> None:
         exchange.expect(private=True)
+        await self.gate.earlier_commands(exchange.member.id)
         seat = await self.seat(exchange)
         await self.store.database.write(*sit(seat.member, seat.sandbox))
         where = "your own copy" if seat.sandbox or seat.is_kept_off_class else "the class model"
         await exchange.send(
             f"You have left the lesson, and your commands go to {where}. "
-            "`/lesson` resumes it where you had got to."
+            "`/lesson` offers to resume it where you had got to."
         )
+
+    async def holdings(self, member: int) -> list[str]:
+        ((own, recorded),) = await self.store.database.read(
+            "SELECT total(NOT recorded), total(recorded) FROM attempts WHERE member = ?", member
+        )
+        held = [f"your progress in {count(int(own), 'lesson')}"]
+        if recorded:
+            homework = count(int(recorded), "assignment")
+            held.append(f"**your marks** and answers in {homework}: staff lose them too")
+        return held
+
+    async def tidy(self) -> None:
+        self._scenes.tidy()
+
+
+def _turn_to_question(visit: Visit, index: str, stamp: str) -> bool:
+    """Find the step that a button was made for. An edit may have moved or replaced it."""
+    alike = [step.index for step in visit.lesson.steps if step.stamp == stamp]
+    visit.turn_to(int(index) if int(index) in alike or not alike else alike[0])
+    if not alike:
+        visit.notice = EDITED
+    return bool(alike)
+
+
+async def _respond(
+    exchange: Exchange,
+    visit: Visit,
+    index: str,
+    stamp: str,
+    response: Callable[[Visit], Awaitable[Reply]],
+) -> None:
+    is_current = _turn_to_question(visit, index, stamp)
+    await exchange.send(await (response if is_current else teaching.open_step)(visit))

@@ -1,79 +1,115 @@
-"""A lesson's steps, and the list of lessons, as messages."""
+"""A step as a private message: the picture, the words, and what can be done next."""
 
 from dataclasses import replace
 
-from bot.cogs.lessons.lesson import LESSONS, Lesson
-from bot.cogs.lessons.progress import LESSON, Progress
-from bot.replies.model_reply import describe, heading
+import msgspec
+
+from bot.actions import parse_command
+from bot.cogs.lessons import step_buttons
+from bot.cogs.lessons.lesson import Step
+from bot.cogs.lessons.listing import lesson_menus
+from bot.cogs.lessons.room import open_task
+from bot.cogs.lessons.scenes import Scene
+from bot.cogs.lessons.step_buttons import LEAVE, about_step, go_to, turning
+from bot.cogs.lessons.step_words import heading, question
+from bot.cogs.lessons.visit import Visit
+from bot.replies.buttons import learning_buttons, weight_rows
+from bot.replies.menus import data_menus
 from bot.replies.reply import Reply
-from bot.rooms.kinds import CLASS, RoomKind
 from bot.rooms.revisions import Revision
 from bot.views.catalogue import VIEWS
-from bot.wording import escape, lines
-from bot.wording.controls import Button, ButtonStyle, ControlRow, Menu, Option, control
+from bot.views.picture import Picture
+from bot.wording import count, escape, lines
+from bot.wording.controls import Button, ControlRow
 from engine.session import Session
 
-_MENU = Menu(
-    "Choose a lesson",
-    control("resume"),
-    [Option(lesson.title, lesson.name, lesson.about) for lesson in LESSONS.values()],
-)
+
+def model_as_it_is(scene: Scene, session: Session) -> Picture:
+    """Draw a student's own model, in the step's view if that still suits it."""
+    if session is scene.start:
+        return scene.picture
+    view = VIEWS[scene.step.view]
+    return (view if view.suits(session) else VIEWS["model"]).picture(session)
 
 
-def lesson_list(progress: dict[str, Progress]) -> Reply:
-    def entry(lesson: Lesson) -> str:
-        state = ""
-        if reached := progress.get(lesson.name):
-            state = " (done)" if reached.done else f" (at step {reached.step + 1})"
-        return f"`/lesson {lesson.name}` {lesson.about}{state}"
+def asking(visit: Visit, scene: Scene, revision: Revision, feedback: str = "") -> Reply:
+    """The step before it is solved, with the response to a wrong answer if there was one."""
+    step, answer = visit.step, visit.answer
+    standing = ""
+    if answer.solved and not feedback:
+        standing = "-# ✓ Solved"
+    elif answer.written and not feedback:
+        standing = "-# ✓ Answered"
+    text = lines(question(scene), feedback, standing, _ending(visit), visit.notice)
+    is_settled = answer.solved or answer.revealed or answer.written is not None
+    is_pending = (step.takes_answers or step.action is not None) and not is_settled
+    rows = [*_working_rows(visit, revision), *_rows(visit, is_pending, revision.depth > 0)]
+    picture = model_as_it_is(scene, revision.session)
+    return Reply(text, picture, rows, heading=heading(visit.lesson, visit.index))
 
-    return Reply(lines("### Lessons", *map(entry, LESSONS.values())), rows=[_MENU])
+
+def concluding(visit: Visit, text: str, picture: Picture) -> Reply:
+    """The step once its command has run, or its task is solved or revealed."""
+    rows = _rows(visit, is_pending=False, has_run=True)
+    text = lines(text, _ending(visit), visit.notice)
+    return Reply(text, picture, rows, heading=heading(visit.lesson, visit.index))
 
 
-def _title(lesson: Lesson, index: int) -> str:
-    place = f"-# {lesson.title} · step {index + 1} of {len(lesson.steps)}"
-    return f"### {lesson.steps[index].title}\n{place}"
+def held_back(visit: Visit, task: Step, opening: str = "") -> Reply:
+    text = (
+        f"What comes here would give away the answer to **{escape(task.title)}**, "
+        "which you skipped. Try that first: a wrong answer opens this too."
+    )
+    back = go_to(f"Go to step {task.index + 1}", visit.lesson.name, task.index)
+    rows = [[back], [*turning(visit.lesson, visit.index, is_pending=True), LEAVE]]
+    text = lines(opening, text, visit.notice)
+    return Reply(text, rows=rows, heading=heading(visit.lesson, visit.index))
+
+
+def _ending(visit: Visit) -> str:
+    """Say how the lesson stands, once its last step has been reached."""
+    lesson, attempt = visit.lesson, visit.attempt
+    if not (lesson.ends_at(visit.index) and lesson.tasks):
+        return ""
+    if untried := attempt.untried(lesson):
+        others = [step for step in untried if step.index != visit.index]
+        return f"-# Not done yet: {count(len(untried), 'task')} to try." if others else ""
+    solved = sum(attempt.on(step).solved for step in lesson.tasks)
+    return f"-# Done: {solved} of {len(lesson.tasks)} solved."
 
 
 def _rows(
-    lesson: Lesson, index: int, kind: RoomKind, revision: Revision, done: bool
+    visit: Visit, is_pending: bool, has_worked: bool = False, has_run: bool = False
 ) -> list[ControlRow]:
-    place = (lesson.name, index)
-    pending = lesson.steps[index].action is not None and not done
-    buttons = [Button("Back", control("step", lesson.name, index - 1))] if index else []
-    if pending:
-        buttons.append(Button("Do it", control("do", *place), "primary"))
-    if not lesson.ends_at(index):
-        style: ButtonStyle = "secondary" if pending else "primary"
-        buttons.append(Button("Next", control("step", lesson.name, index + 1), style))
-    if kind is CLASS:
-        buttons.append(Button("Try it myself", control("try", revision.number), "success"))
-    elif not lesson.ends_at(index):
-        buttons.append(Button("Leave", control("leave")))
-    return [buttons, _MENU] if lesson.ends_at(index) else [buttons]
+    lesson, step = visit.lesson, visit.step
+    answering = step_buttons.answering(lesson, step, visit.answer)
+    if has_run and step.kind == "guess":
+        answering = []
+    if has_worked and step.kind in ("number", "goal"):
+        answering.append(Button("Start over", about_step("step-again", lesson, step)))
+    do_it = [] if has_run else step_buttons.do_it(lesson, step)
+    moving = turning(lesson, step.index, is_pending, *do_it)
+    has_got_through = max(visit.attempt.step, step.index) >= len(lesson.steps) - 1
+    skipped = [task for task in visit.attempt.untried(lesson) if task.index != step.index]
+    if has_got_through and skipped:
+        moving.append(go_to(f"Go to step {skipped[0].index + 1}", lesson.name, skipped[0].index))
+    if not visit.is_over:
+        moving.append(LEAVE)
+    menus = lesson_menus(visit.offering)[:1] if lesson.ends_at(step.index) else []
+    return [answering, moving, *menus]
 
 
-def step_opened(lesson: Lesson, index: int, kind: RoomKind, revision: Revision) -> Reply:
-    step = lesson.steps[index]
-    if step.action is not None:
-        footer = f"**Do it** runs {escape(str(step.action))}"
-    elif kind is LESSON and lesson.ends_at(index):
-        footer = "-# The lesson has ended, so your commands go where they went before it."
-    else:
-        footer = ""
-    text = lines(_title(lesson, index), step.introduction(), footer)
-    picture = VIEWS[step.view].picture(revision.session)
-    return Reply(text, picture, _rows(lesson, index, kind, revision, done=False))
-
-
-def step_done(
-    lesson: Lesson, index: int, kind: RoomKind, revision: Revision, after: Session
-) -> Reply:
-    step = lesson.steps[index]
-    assert step.action is not None
-    # On a cloud, a fit's lesson is the shape of its boundary and not a table of odds ratios.
-    told = None if step.action.reports_fit and after.data.is_cloud else step.action
-    result = describe(told, step.start() if step.action.changes else None, after, in_lesson=True)
-    numbers = lines(heading(kind, revision, changed=True), result.text)
-    text = f"{_title(lesson, index)}\n{step.outcome(after)}\n\n{numbers}"
-    return replace(result, text=text, rows=_rows(lesson, index, kind, revision, done=True))
+def _working_rows(visit: Visit, revision: Revision) -> list[ControlRow]:
+    """Offer by tap the commands that the task is about, and no others."""
+    step, task = visit.step, open_task(visit.seat.task)
+    used = [parse_command(line).command for line in step.text.solution]
+    wanted = step.allow if step.text.allow else tuple(used)
+    if not (task and wanted):
+        return []
+    kind = visit.seat.kind
+    seat = replace(visit.seat, task=msgspec.structs.replace(task, allow=wanted).encoded())
+    return [
+        *weight_rows(kind, revision, seat),
+        *data_menus(seat, kind, revision),
+        learning_buttons(seat, kind, revision),
+    ]

@@ -1,0 +1,48 @@
+"""What a step says: its question, and its response to an answer."""
+
+from bot.cogs.lessons.lesson import Lesson
+from bot.cogs.lessons.marking import Verdict
+from bot.cogs.lessons.scenes import Scene
+from bot.cogs.quiz.question import LETTERS
+from bot.wording import escape, lines
+
+
+def heading(lesson: Lesson, index: int) -> str:
+    return f"### {escape(lesson.steps[index].title)} · {index + 1}/{len(lesson.steps)}"
+
+
+def _as_code(line: object) -> str:
+    return "`" + str(line).replace("`", "'").replace("@", "@\u200b") + "`"
+
+
+def choice(scene: Scene, place: int) -> str:
+    return f"**{LETTERS[place]}** · {scene.choices[place]}"
+
+
+def question(scene: Scene) -> str:
+    step = scene.step
+    choices = (choice(scene, place) for place in range(len(scene.choices)))
+    is_demonstration = step.action and not step.choices
+    runs = f"-# Do it runs {_as_code(step.action)}" if is_demonstration else ""
+    return lines(scene.say, *choices, runs)
+
+
+def guessed(scene: Scene, place: int) -> str:
+    right = scene.step.right_choice
+    if right is None:
+        return f"You guessed {choice(scene, place)}"
+    return (
+        "**Good guess.**" if place == right else f"**Not {LETTERS[place]}, but {LETTERS[right]}.**"
+    )
+
+
+def missed(verdict: Verdict, given: str) -> str:
+    opening = f"**Not {escape(given)}.**" if given else "**Not yet.**"
+    return f"\n✗ {opening} {verdict.hint or 'Try again.'}"
+
+
+def solution(scene: Scene) -> str:
+    step = scene.step
+    if step.goal:
+        return f"One way: {', then '.join(map(_as_code, step.sequel))}."
+    return f"The answer is **{scene.figure}**."
