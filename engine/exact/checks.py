@@ -63,7 +63,7 @@ def check(session: Session, patience: Patience = unlimited) -> Checks:
         return Checks(general, cautions.rows_per_slope(session))
     distances = cautions.cooks_distances(session, root)
     inflation = cautions.main_inflation(session, root, patience)
-    bends = _bends(session, root, patience)
+    bends = spline_tests(session, root, patience)
     influence = cautions.influence(session, distances)
     curved = [] if influence else map(cautions.curved, bends)  # one far row can fake a bend
     return Checks(
@@ -84,7 +84,7 @@ def most_swaying(session: Session, distances: Array) -> tuple[SwayingRow, ...]:
     return tuple(map(SwayingRow._make, zip(*(c.tolist() for c in columns), strict=True)))
 
 
-def _bends(session: Session, root: Array, patience: Patience) -> tuple[TermTest, ...]:
+def spline_tests(session: Session, root: Array, patience: Patience) -> tuple[TermTest, ...]:
     """Test each number or logarithm that is a term by itself."""
     data, splines = session.data, Splines(session, root, patience)
     alone = [feature.parts[0] for feature in kept_features(session) if len(feature.parts) == 1]
