@@ -192,7 +192,9 @@ class Models:
             earlier = await revisions.below(room, before.depth)
             undone = await revisions.action_at(room, before.depth)
             if earlier is None:
-                raise Refusal("There is nothing left to undo. /show view:history lists the changes.")
+                raise Refusal(
+                    "There is nothing left to undo. /show view:history lists the changes."
+                )
             after = _successor(before, seat.member, UNDO, earlier.session)
             return replace(
                 after, depth=earlier.depth, base=earlier.base, staff_undo=earlier.staff_undo

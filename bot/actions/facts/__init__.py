@@ -4,11 +4,11 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from bot.actions.facts import data, fitted, performance, weights
+from bot.actions.facts import checks, data, fitted, performance, weights
 from engine.errors import Refusal
 from engine.session import Session
 
-FACTS = data.FACTS | weights.FACTS | performance.FACTS | fitted.FACTS
+FACTS = data.FACTS | weights.FACTS | performance.FACTS | fitted.FACTS | checks.FACTS
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}|[{}]")
 
 

@@ -5,12 +5,12 @@ from functools import partial
 from bot.actions.facts.fact import Fact, Unsuited, require, two_classes
 from bot.wording import loss, named, number, percent, probability, three_places, whole
 from bot.workers.timed_fit import time_left
+from engine.arrays import Array
 from engine.exact import cautions
 from engine.exact.checks import SwayingRow, hosmer_lemeshow, most_swaying, spline_tests
 from engine.exact.inference import kept_features
 from engine.exact.result import TermTest
 from engine.exact.validation import Validation, cross_validate, deal_folds
-from engine.arrays import Array
 from engine.session import Session
 
 

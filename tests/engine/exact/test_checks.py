@@ -81,7 +81,9 @@ def test_every_number_is_tested_for_a_curve_and_a_log_as_a_log():
     random = np.random.default_rng(1)
     columns = {"pay": np.exp(random.normal(size=500)), "age": age, "n": random.poisson(2, 500)}
     logged = check(play(session_on(columns, y, "log(pay), age, n>1"), "/fit"))
-    by_hand = check(play(session_on(columns | {"pay": np.log(columns["pay"])}, y, "pay, age, n>1"), "/fit"))
+    by_hand = check(
+        play(session_on(columns | {"pay": np.log(columns["pay"])}, y, "pay, age, n>1"), "/fit")
+    )
     assert [test.term for test in logged.bends] == ["age", "log(pay)"]
     assert logged.bends[1].chi2 == pytest.approx(by_hand.bends[1].chi2)
     assert [(c.code, c.columns) for c in logged.tripped] == [("curvature", ("age",))]

@@ -77,7 +77,9 @@ def test_a_rare_outcome_makes_fewer_folds_and_a_lone_one_none():
 
 
 def test_aic_and_the_nested_test_are_rs():
-    contest = compare(after(penguins("island"), "body_mass_g", "bill_length_mm*species, body_mass_g"))
+    contest = compare(
+        after(penguins("island"), "body_mass_g", "bill_length_mm*species, body_mass_g")
+    )
     assert [rival.aic for rival in contest.rivals[1:]] == pytest.approx([400.6446397, 175.4184404])
     assert (contest.nestings[-1].chi2, contest.nestings[-1].df) == pytest.approx((235.2261994, 5))
 
