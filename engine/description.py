@@ -42,18 +42,19 @@ class Description:
 
 
 def describe(data: Dataset) -> Description:
-    sizes = np.bincount(data.train.labels)
-    chosen, columns = chosen_rows(data.table, data.recipe), []
-    for name in data.columns:
-        missing = int(np.count_nonzero(np.isnan(data.table[name].values) & chosen))
-        if levels := levels_of(data, name):
-            counts = cross_table(data, name, list(levels.values())).tolist()
-            found = map(Level, levels, levels.values(), map(tuple, counts))
-            columns.append(ColumnSummary(name, missing, levels=tuple(found)))
-        else:
-            spreads = _spreads(data.training_values(name), data.train.labels, sizes)
-            columns.append(ColumnSummary(name, missing, spreads=spreads))
-    return Description(tuple(sizes.tolist()), tuple(columns))
+    sizes = tuple(np.bincount(data.train.labels).tolist())
+    return Description(sizes, tuple(describe_column(data, name) for name in data.columns))
+
+
+def describe_column(data: Dataset, name: str) -> ColumnSummary:
+    column, missing = data.table[name], 0
+    if column.filled < data.table.rows:
+        missing = int((np.isnan(column.values) & chosen_rows(data.table, data.recipe)).sum())
+    if not (levels := levels_of(data, name)):
+        spreads = _spreads(data.training_values(name), data.train.labels)
+        return ColumnSummary(name, missing, spreads=spreads)
+    counts = map(tuple, cross_table(data, name, list(levels.values())).tolist())
+    return ColumnSummary(name, missing, levels=tuple(map(Level, levels, levels.values(), counts)))
 
 
 def levels_of(data: Dataset, column: str) -> dict[str, float]:
@@ -74,7 +75,8 @@ def cross_table(data: Dataset, column: str, levels: list[float]) -> Indices:
     return np.bincount(places, minlength=len(keys) * classes).reshape(-1, classes)
 
 
-def _spreads(values: Array, labels: Indices, sizes: Indices) -> tuple[Spread, ...]:
+def _spreads(values: Array, labels: Indices) -> tuple[Spread, ...]:
+    sizes = np.bincount(labels)
     shifted = values - values[0]  # so that equal values have no spread at all
     means = np.bincount(labels, shifted) / sizes
     squares = np.bincount(labels, (shifted - means[labels]) ** 2)

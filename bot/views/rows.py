@@ -1,7 +1,7 @@
 """The rows that a picture shows: all of them, or a fair sample of a large dataset."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,6 +24,8 @@ from engine.model import predict
 from engine.session import Session
 
 MOST_DRAWN, FEWEST_PER_CLASS = 1000, 25
+MOST_TIED_VALUES, FEWEST_TIED = 40, 4  # values in a column, and rows to a value on average
+TIE_REACH = 0.3  # of the way to the nearest other value
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,9 +109,23 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
         return Categories(
             category_axis(data.table.short_name(name), list(map(brief, names))), np.array(levels)
         )
-    scale = _numeric_scale(data, name, query)
+    scale = _with_ties_apart(data, name, _numeric_scale(data, name, query))
     cuts = tuple(sorted({test.cut for test in data.conditions.get(name, ())}))
-    return Stepped(scale.axis, scale, cuts) if cuts else scale
+    return Stepped(scale.axis, scale, cuts, reach=scale.reach) if cuts else scale
+
+
+def _with_ties_apart(data: Dataset, name: str, scale: Scale) -> Scale:
+    """Spread out the rows of a column with few values, such as ratings from 1 to 5.
+
+    Otherwise each place would show only the row drawn last, which is one of the rarer class.
+    """
+    values = data.table[name].values[rows_of(data).places]
+    places = scale.place(np.unique(values))
+    if data.is_cloud or not 1 < len(places) <= min(MOST_TIED_VALUES, len(values) / FEWEST_TIED):
+        return scale
+    reach, axis = TIE_REACH * float(np.diff(places).min()), scale.axis
+    low, high = min(axis.low, places[0] - 1.5 * reach), max(axis.high, places[-1] + 1.5 * reach)
+    return replace(scale, axis=axis._replace(low=float(low), high=float(high)), reach=reach)
 
 
 def _numeric_scale(data: Dataset, name: str, query: Point) -> Scale:

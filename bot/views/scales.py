@@ -1,7 +1,7 @@
 """How values are spread along an axis, and where its ticks go."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -85,6 +85,7 @@ class Scale:
     """Numbers as they are."""
 
     axis: Axis
+    reach: float = field(default=0.0, kw_only=True)  # how far equal rows are drawn from their place
 
     def place(self, values: Array) -> Array:
         """Return where values lie on the axis."""
@@ -92,7 +93,7 @@ class Scale:
 
     def spread(self, values: Array, seed: int = 0) -> Array:
         """Return where rows with these values are drawn."""
-        return self.place(values)
+        return self.place(values) + self.reach * scatter(len(values), seed)
 
     def grid(self, points: int) -> tuple[Array, Array]:
         """Return places from end to end of the axis, and the value at each."""
@@ -114,12 +115,10 @@ class Categories(Scale):
     """A slot for each level."""
 
     levels: Array  # rising
+    reach: float = field(default=0.36, kw_only=True)
 
     def place(self, values: Array) -> Array:
         return np.searchsorted(self.levels, values).astype(float)
-
-    def spread(self, values: Array, seed: int = 0) -> Array:
-        return self.place(values) + 0.36 * scatter(len(values), seed)
 
     def grid(self, points: int) -> tuple[Array, Array]:
         slots = np.arange(len(self.levels))

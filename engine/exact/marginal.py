@@ -4,6 +4,7 @@ An odds ratio is the same for every row, but the change in p is not: it is large
 near ½. So work it out for each row, with its other columns as they are, and take the mean.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,8 +45,8 @@ class Marginal:
         return self.per_step - reach, self.per_step + reach
 
 
-def marginal_effects(results: Results, errors: bool = True) -> list[Marginal]:
-    """Return every column's effects: on class 1, or under softmax on each class."""
+def marginal_effects(results: Results, errors: bool = True, columns: Sequence[str] = ()) -> list[Marginal]:
+    """Return these columns' effects, or all: on class 1, or under softmax on each class."""
     session = results.session
     is_ordinary = results.fit.method == "maximum-likelihood" and not session.data.is_softmax
     root = weights_root(session) if errors and is_ordinary else None
@@ -53,6 +54,7 @@ def marginal_effects(results: Results, errors: bool = True) -> list[Marginal]:
     return [
         effect
         for column in results.columns
+        if column in columns or not columns
         for effect in _effects(_Moved(results, column, probabilities, root))
     ]
 

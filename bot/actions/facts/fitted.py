@@ -1,13 +1,19 @@
 """Facts about the exact fit, written as its report writes them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from bot.actions.facts.fact import Fact, require, two_classes
 from bot.actions.facts.weights import exp
 from bot.wording import escape, named, number, probability, ratios, term_label, three_places
+from bot.wording.description import moved_by, points, points_interval
 from bot.wording.fit_report import fit_report
+from engine.description import describe_column
 from engine.errors import listed
+from engine.exact.contrast import Results
+from engine.exact.crude import crude_results
 from engine.exact.inference import Estimate, Summary, estimates, summarise
+from engine.exact.marginal import Marginal, marginal_effects
 from engine.session import Session
 
 SEPARATIONS = {"none": "no", "quasi": "quasi-complete", "complete": "complete"}
@@ -45,7 +51,42 @@ def _dropped(session: Session) -> str | None:
     return listed([named(term_label(session.data, term)) for term, _ in session.fit.dropped], 3)
 
 
+def _crude(session: Session) -> Estimate:
+    """Return the first column's first crude odds ratio."""
+    results = crude_results(session, session.data.columns[0])
+    require(results and results.effects[0].contrasts)
+    assert results
+    return results.effects[0].contrasts[0].change
+
+
+def _marginal(session: Session) -> Marginal | None:
+    """Return the first column's average marginal effect, or its first level's."""
+    if session.fit is None:
+        return None
+    every = marginal_effects(Results(session, session.fit), columns=session.data.columns[:1])
+    return every[0] if every else None
+
+
+def _mean(session: Session, outcome: int) -> float | None:
+    spreads = describe_column(session.data, session.data.columns[0]).spreads
+    return spreads[outcome].mean if spreads else None
+
+
+def _of_marginal(write: Callable[[Marginal], str]) -> Fact:
+    return Fact(lambda s: (found := _marginal(s)) and (write(found) or None), escape, two_classes)
+
+
 FACTS = {
+    "column": Fact(lambda s: s.data.table.short_name(s.data.columns[0]), named),
+    "negative_mean": Fact(lambda s: _mean(s, 0), number, two_classes),
+    "positive_mean": Fact(lambda s: _mean(s, 1), number, two_classes),
+    "crude_ratio": Fact(_crude, ratios.odds_ratio, two_classes, lambda crude: exp(crude.log_ratio)),
+    "crude_interval": Fact(lambda s: ratios.interval(_crude(s)) or None, needs=two_classes),
+    "marginal_effect": Fact(
+        _marginal, lambda m: points(m.per_step), two_classes, lambda m: 100 * m.per_step
+    ),
+    "marginal_step": _of_marginal(moved_by),
+    "marginal_interval": _of_marginal(points_interval),
     "step": Fact(lambda s: _first(s).step, ratios.step_size, _has_ratio),
     "step_ratio": Fact(_first, ratios.odds_ratio, _has_ratio, lambda first: exp(first.log_ratio)),
     "interval": Fact(lambda s: ratios.interval(_first(s)) or None, needs=_has_ratio),
