@@ -136,7 +136,7 @@ async def console(out: Path) -> None:
     async with simulate() as simulation:
         terminal = Console(simulation, out)
         if typed:
-            print(f"{HELP}\n\nTry /train 50, or /lesson tour.\n")
+            print(f"{HELP}\n\nTry /train epochs:50, or /lesson name:tour.\n")
         while (line := await _next_line(f"{terminal.user}> " if typed else "")) != "quit":
             if line and not line.startswith("#"):
                 if not typed:

@@ -12,6 +12,7 @@ from bot.wording import brief
 from bot.wording.controls import MAX_OPTION_TEXT, MAX_OPTIONS, Menu, Option, control
 from engine.catalogue import CATALOGUE
 from engine.dataset import Dataset
+from engine.session import Session
 from engine.table import Table
 from engine.terms import parse_terms, term_name
 
@@ -45,11 +46,12 @@ def data_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
             menus += _column_menus(kind, revision)
     placeholder = "Other terms or data" if options else "Other data"
     if kind.allows(seat, LoadDataset(data.recipe.source)):
-        options += [
-            Option(name, str(LoadDataset(name)), entry.about)
-            for name, entry in CATALOGUE.items()
-            if name != data.recipe.source or data.recipe.upload is not None
-        ]
+        sets = dict.fromkeys(seat.course_data, "from your course")
+        sets |= {name: entry.about for name, entry in CATALOGUE.items()}
+        for name, about in sets.items():
+            line = str(LoadDataset(name))
+            if name != data.recipe.source and len(line) <= MAX_OPTION_TEXT:
+                options.append(Option(name, line, about))
     if options:
         menus.append(Menu(placeholder, act(kind, revision), options[:MAX_OPTIONS]))
     return menus
@@ -98,6 +100,13 @@ def _column_menus(kind: RoomKind, revision: Revision) -> list[Menu]:
     return menus
 
 
+class TickedColumns(Features, frozen=True):
+    """Until there are weights to look at, the columns themselves are shown."""
+
+    def view_of(self, after: Session) -> str:
+        return "model" if after.weights.any() else "summary"
+
+
 def ticked_terms(data: Dataset, page: int, places: Collection[int]) -> Features:
     """Keep every term whose columns are still ticked, and add the newly ticked columns."""
     offered = _offered_columns(data)[page]
@@ -106,4 +115,4 @@ def ticked_terms(data: Dataset, page: int, places: Collection[int]) -> Features:
     kept = [term for term in data.recipe.terms if not any(f.column in dropped for f in term)]
     in_use = {factor.column for term in kept for factor in term}
     added = [name for name in ticked if name not in in_use]
-    return Features(", ".join([*map(term_name, kept), *added]))
+    return TickedColumns(", ".join([*map(term_name, kept), *added]))

@@ -12,6 +12,7 @@ from bot.rooms.kinds import RoomKind
 from bot.rooms.models import Change
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
+from bot.views.catalogue import VIEWS
 from bot.views.listings import Listing
 from bot.wording import escape, first_words, lines
 from bot.wording.controls import Button, ControlRow, control
@@ -48,8 +49,10 @@ def model_reply(
     earlier = change.before.session if changed else None
     body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
     swap = buttons.outcome_buttons(kind, after) if command.reports_fit else []
-    taps = [] if body.stays else buttons.weight_rows(kind, after, seat)
-    rows = model_rows(seat, kind, after, command.view_of(after.session), [*swap, *extra], taps)
+    view = command.view_of(after.session)
+    is_report = body.stays or VIEWS[view].refits  # which weights set by hand would not move
+    taps = [] if is_report else buttons.weight_rows(kind, after, seat)
+    rows = model_rows(seat, kind, after, view, [*swap, *extra], taps)
     is_unexplained = after.action and after.author is None  # such as the withdrawal of a file
     last = f"-# Last change: {escape(after.action)}" if is_unexplained else ""
     text = lines(body.text, last, kind.pointer(seat, after))

@@ -56,7 +56,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
     return lines(
         f"**{data.recipe.source}**: {CATALOGUE[data.recipe.source].about}.",
         _rows(old if data.recipe.source == old.recipe.source else data, data),
-        (terms + _weights(before, after)).strip(),
+        (terms + (_weights(before, after) if old.predicts_the_same(data) else "")).strip(),
         outcome_note(after) if _is_other_outcome(old, data) else "",
         _threshold(before, after),
     )

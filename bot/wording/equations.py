@@ -31,8 +31,7 @@ def short_equation(session: Session, as_set: bool = False) -> str:
     """Write z in a line or two. `as_set` gives the weights that /weights and the taps move."""
     data = session.data
     if data.is_softmax:
-        classes, size = len(data.classes), count(len(data.features), "term")
-        return f"Softmax: each of {classes} classes has its own z, of {size}."
+        return f"Softmax: {len(data.classes)} classes, each with its own z"
     terms = _terms(session, MOST_TERMS_IN_SHORT)
     while len(terms) > 1 and len(" ".join(terms).split()) > MOST_WORDS_IN_SHORT:
         terms.pop()

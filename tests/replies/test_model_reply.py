@@ -74,7 +74,7 @@ QUERY = "/weights 1 0", "/bias 0", "/probability 1 -2"
         (["/train 1"], "One step: weight", "z-scores"),
         (["/features y, x^2"], "until trained: x^2.\nRemoved: x.", "Nothing"),
         (["/features x*y", "/dataset xor"], "The terms are still x, y and x·y.", "x:y"),
-        (["/dataset hours"], "The weights start at 0", "still"),
+        (["/dataset hours"], "z = 0·hours + 0", "kept"),
         (
             ["/dataset penguins", "/features island", "/features reference:island=Dream"],
             "island = Dream",

@@ -77,7 +77,8 @@ def awkward_tables():
     huge = {"a long column name": random.normal(size=len(y)) * -1e9, "b": y[::-1]}
     yield play(session_on(huge, y, holdout=0.3), "/train 2")
     for name in CATALOGUE:
-        yield play(Session.new(), f"/dataset {name} holdout:0.2", "/train 200")
+        holdout = 0 if "tumours" in name else 0.2
+        yield play(Session.new(), f"/dataset {name} holdout:{holdout}", "/train 200")
 
 
 def test_the_data_view_fits_300_pixels():

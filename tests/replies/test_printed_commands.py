@@ -15,6 +15,7 @@ ROOT = Path(__file__).parents[2]
 BLANK = "{}"  # stands for whatever is filled in
 # These are run, and printed only after they have been read. They may be in the short form.
 SCRIPT_KEYS = {"setup", "do", "solution", "experiment"}
+BARE_LINE = re.compile(r"/\w+( \S+){0,3}")
 
 
 def strings_of(value, key=""):
@@ -24,7 +25,7 @@ def strings_of(value, key=""):
     elif isinstance(value, list):
         for inner in value:
             yield from strings_of(inner, key)
-    elif isinstance(value, str) and key not in SCRIPT_KEYS:
+    elif isinstance(value, str) and not (key in SCRIPT_KEYS or BARE_LINE.fullmatch(value)):
         yield re.sub(r"\{\w+\}", BLANK, value)
 
 
@@ -34,7 +35,7 @@ def strings_in(node):
         text = "".join(p.value if isinstance(p, ast.Constant) else BLANK for p in node.values)
         yield from [] if text.startswith("/") and "." not in text else [text]
     elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-        yield from [] if re.fullmatch(r"/\w+( \S+){0,3}", node.value) else [node.value]
+        yield from [] if BARE_LINE.fullmatch(node.value) else [node.value]
     elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
         for child in ast.iter_child_nodes(node):
             yield from strings_in(child)

@@ -198,7 +198,7 @@ def test_a_rare_level_under_softmax_has_a_cure_that_works(rare, intervals):
     report = fit_report(session)
     assert len(said(report.sentence)) == intervals
     assert "no finite odds ratio for g = " in report.sentence
-    assert report.notes[0].endswith("/dataset current exclude:42")
+    assert report.notes[0].endswith("/dataset name:current exclude:42")
     assert play(session, "/dataset current exclude:42", "/fit").fit.method == "maximum-likelihood"
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import msgspec
 
+from bot.actions import parse_command
 from bot.actions.facts import fill
 from bot.actions.facts.fact import Unsuited
 from bot.actions.scripts import read_folder, staged
@@ -27,7 +28,7 @@ class GlossaryEntry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         for example in self.examples:
             with suppress(Unsuited):
                 return f"**In this model:** {fill(example, session)}"
-        commands = ", ".join(f"`{line}`" for line in self.otherwise)
+        commands = ", ".join(f"`{parse_command(line)}`" for line in self.otherwise)
         worked = fill(self.examples[0], staged(*self.otherwise))
         return f"**An example,** after {commands}: {worked}"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.actions.action import Command
 from bot.cogs.uploads.drafts import Draft, fingerprint
 from bot.replies.buttons import outcome_buttons
 from bot.replies.file_summary import upload_summary
@@ -14,6 +15,7 @@ from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice, likely_targets
 from bot.wording import count, escape, lines
 from bot.wording.controls import MAX_OPTIONS, Button, Menu, Option, control
+from engine.session import Session
 from engine.table import Table
 
 ASK_AGAIN = Button("Show the question", control("question"), "primary")
@@ -64,10 +66,19 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
     return Reply(text, rows=[*menu, [*turns, _cancel(draft)]])
 
 
+class FirstLook(Command, frozen=True):
+    """A new upload has no model to speak of yet, so its columns are shown."""
+
+    changes = True
+
+    def view_of(self, after: Session) -> str:
+        return "summary"
+
+
 def loaded(seat: Seat, change: Change, choice: Choice, offers: Sequence[Button]) -> Reply:
     note = upload_summary(choice)
     extra = [*outcome_buttons(SANDBOX, change.after), *offers]
-    return model_reply(seat, change, note=note, extra=extra)
+    return model_reply(seat, change, FirstLook(), note, extra)
 
 
 def discarded(seat: Seat, draft: Draft) -> Reply:
