@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.actions.facts.fact import Fact, cloud, require, two_classes
-from bot.wording import count, exact, named, number, percent, term_label, whole
+from bot.wording import brief, count, exact, named, number, percent, shorten, term_label, whole
 from engine.errors import listed
 from engine.model import logit
 from engine.session import Session
@@ -31,6 +31,22 @@ def _first_rows(session: Session) -> str:
         for cells, label in zip(train.design[:3], train.labels, strict=False)
     ]
     return "\n".join(["```", f"{'X':^{len(rows[0]) - 3}}  y", *rows, "  …", "```"])
+
+
+def _two_by_two(session: Session) -> str:
+    """Count the rows by outcome and by the first term, if that has two values, as a code block."""
+    data = session.data
+    values, groups = np.unique(data.train.design[:, 1], return_inverse=True)
+    require(len(values) == 2)
+    levels = list(data.levels.get(data.columns[0], ()))
+    labels = ["no", "yes"]
+    if len(levels) == 2:
+        labels = sorted(levels, key=lambda level: data.names[1].endswith(f"[{level}]"))
+    counts = np.bincount(2 * groups + data.train.labels, minlength=4).reshape(2, 2)
+    rows = [["", *data.classes[::-1]]]
+    rows += [[label, whole(ones), whole(zeros)] for label, (zeros, ones) in zip(labels, counts, strict=True)]
+    cells = [[shorten(brief(cell), 9).replace("`", "'") for cell in row] for row in rows]
+    return "\n".join(["```", *(f"{a:<9}{b:>10}{c:>10}" for a, b, c in cells), "```"])
 
 
 def _z_score(session: Session) -> str:
@@ -95,6 +111,7 @@ FACTS = {
     "positives": Fact(lambda s: s.data.train.labels.sum(), whole, two_classes),
     "negatives": Fact(lambda s: (s.data.train.labels == 0).sum(), whole, two_classes),
     "positive_share": Fact(lambda s: s.data.train.labels.mean(), percent, two_classes),
+    "two_by_two": Fact(_two_by_two, needs=two_classes),
     "threshold": Fact(lambda s: s.threshold, exact, two_classes),
     "boundary_z": Fact(lambda s: logit(s.threshold), number, two_classes),
 }

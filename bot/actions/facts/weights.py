@@ -156,6 +156,7 @@ FACTS = {
     "z": Fact(_z, number, two_classes),
     "odds": Fact(_z, odds, two_classes, exp),
     "p": Fact(lambda s: sigmoid(_z(s)), _p_equals, two_classes),
+    "cost_if_positive": Fact(lambda s: np.logaddexp(0, -_z(s)), number, two_classes),
     "height": Fact(lambda s: sigmoid(_z(s)), _p_equals, lambda s: plain_columns(s) == 2),
     "p_of_b": Fact(lambda s: sigmoid(s.weights[0]), _p_equals, two_classes),
     "last_weight": Fact(lambda s: s.weights[-1], number, two_classes),

@@ -98,7 +98,8 @@ class Questions:
         """Record an answer in practice, unless there is one. Return the one that counts."""
         statement = (
             "INSERT INTO votes (question, round, member, choice) SELECT id, 1, ?, ?"
-            " FROM questions WHERE id = ? ON CONFLICT DO UPDATE SET choice = choice RETURNING choice"
+            " FROM questions WHERE id = ?"
+            " ON CONFLICT DO UPDATE SET choice = choice RETURNING choice"
         )
         rows = await self._database.write((statement, (member.id, choice, number)))
         return rows[0]["choice"] if rows else choice
