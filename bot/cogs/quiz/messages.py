@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.actions import parse_command
 from bot.cogs.quiz.queries import Poll
 from bot.cogs.quiz.question import LETTERS, ROUND_LENGTH, Practice, Question
+from bot.replies.details import details as model_details
 from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
 from bot.views.catalogue import VIEWS
@@ -92,11 +93,11 @@ def _command(line: str) -> str:
 
 
 def _outcome(poll: Poll, after: Session) -> Reply:
-    """Picture what the experiment did, and give the model's numbers."""
+    """Picture what the experiment did, and say it in a few numbers."""
     if not poll.question.experiment:
-        return replace(describe(None, None, after), picture=_picture(poll))
+        return Reply("", _picture(poll))
     action = parse_command(poll.question.experiment)
-    return describe(action, poll.session if action.changes else None, after)
+    return describe(action, poll.session if action.changes else None, after, in_lesson=True)
 
 
 def _details_button(poll: Poll, whose: str) -> Button:
@@ -106,16 +107,15 @@ def _details_button(poll: Poll, whose: str) -> Button:
 def details(poll: Poll, after: Session) -> Reply:
     """What an answer leaves out: the question, the commands behind it, and the numbers."""
     question = poll.question
-    text = lines(
+    setup = ", ".join(map(_command, question.setup))
+    asked = lines(
         _asked(question),
-        "\n" + _answer(question),
-        f"Its model was set up with {', '.join(map(_command, question.setup))}"
-        if question.setup
-        else "",
-        question.experiment and f"**The experiment:** {_command(question.experiment)}",
-        _outcome(poll, after).text,
+        _answer(question),
+        setup and f"**Its model was set up with** {setup}",
+        question.experiment and f"**The experiment was** {_command(question.experiment)}",
     )
-    return Reply(text, heading="### The question in full")
+    model = model_details(after, "model", in_lesson=True)
+    return replace(model, text=f"{asked}\n\n{model.text}")
 
 
 def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
