@@ -1,40 +1,87 @@
-"""The teacher's guide quotes commands and numbers, so it is played too."""
+"""The teacher's guides quote commands and numbers, so they are played too."""
 
 import re
 from pathlib import Path
 
-import msgspec
+import pytest
 
 from bot.actions import play
 from bot.actions.action import COMMANDS
 from bot.actions.command_line import split_command
 from bot.actions.facts import FACTS, fill
-from bot.cogs.lessons.lesson import LESSONS, LessonText, build_lesson
+from bot.actions.facts.fact import Unsuited
+from bot.cogs.lessons.checker import rehearse
+from bot.cogs.lessons.lesson import LESSONS, read_lesson
+from bot.cogs.lessons.lesson_file import StepText
+from bot.cogs.lessons.marking import number_of
+from bot.cogs.lessons.scenes import Player
 from engine.session import Session
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "teaching.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+TEACHING, WRITING = ((DOCS / f"{page}.md").read_text("utf-8") for page in ("teaching", "lessons"))
+PLAN = [
+    (line.replace("\\|", "|"), said)
+    for line, said in re.findall(r"^\| \d+ \| `(.*?)` \| (.*) \|$", TEACHING, flags=re.M)
+]
+QUOTED = ["loss", "test_loss", "p", "accuracy", "errors", "odds_ratio", "step_ratio", "interval"]
 
 
-def test_the_lecture_runs_and_quotes_the_right_numbers():
+def figures(session):
+    for name in QUOTED:
+        try:
+            yield from fill(f"{{{name}}}", session).split()
+        except Unsuited:
+            continue
+
+
+def test_the_plan_quotes_the_right_numbers():
     session, checked = Session.new(), 0
-    for line, said in re.findall(r"^\| \d+ \| `(.*?)` \| (.*) \|$", GUIDE, flags=re.M):
+    for line, said in PLAN:
         if split_command(line)[0] in COMMANDS:
             session = play(session, line)
-            for quoted in re.findall(r"0\.\d{3}|\d+%|\d+ errors", said):
-                assert quoted in fill("{loss} {p} {accuracy} {errors} errors", session), line
+            for quoted in re.findall(r"\d+\.\d+%?|\d+%|\d+(?= errors)", said):
+                assert quoted in list(figures(session)), line
                 checked += 1
-    assert checked == 5
+    assert checked == 24
 
 
-def test_the_example_lesson_plays():
-    text = msgspec.toml.decode(GUIDE.split("```toml")[1].split("```")[0], type=LessonText)
-    step = build_lesson("steepness", text).steps[0]
-    assert "1.00·hours − 2.70" in step.introduction()
-    assert "from 2.70 to **1.35**" in step.outcome(step.action.apply(step.start()))
+async def test_a_teacher_can_type_the_whole_plan(own_server):
+    teacher, assigned = own_server.teacher(), []
+    for line, _ in PLAN:
+        reply = await teacher(line)
+        if line.startswith("/course report"):
+            assert reply.private and "marks.csv" in reply.files, reply.text
+
+            continue
+        if "question:" in line:
+            reply = await teacher.press(reply, "Post")
+        assert not reply.private, (line, reply.text)  # as a refusal is
+        if line.startswith("/quiz"):
+            assert (await teacher.press(reply, "Reveal")).image
+        if line.startswith("/course assign"):
+            assigned.append(line.split(":")[1])
+            assert (await teacher.classmate().press(reply, "Start")).image
+    assert assigned == list(LESSONS)
 
 
-def test_the_tables_name_real_lessons_and_facts():
-    lessons = GUIDE.split("## The lessons")[1].split("##")[0]
+def test_the_example_lesson_has_every_kind_of_step_and_plays():
+    lesson = read_lesson("steepness", WRITING.split("```toml")[1].split("```")[0].encode())
+    assert rehearse(lesson) == []
+    assert len({step.kind for step in lesson.steps}) == 6
+    assert "from 2.70 to **1.35**" in Player().scene(lesson, 0).then
+
+
+def test_every_lesson_and_every_key_is_documented():
+    lessons = TEACHING.split("## The lessons")[1].split("##")[0]
     assert re.findall(r"^\| `(.*?)`", lessons, flags=re.M) == list(LESSONS)
-    names = GUIDE.split("| About | Names |")[1].split("\n\n")[0]
-    assert set(re.findall(r"`(\w+)`", names)) <= set(FACTS)
+    assert [key for key in StepText.__struct_fields__ if f"`{key}" not in WRITING] == []
+
+
+@pytest.mark.parametrize("is_number", [True, False])
+def test_the_facts_are_real_and_the_bold_ones_are_numbers(states, is_number):
+    table = WRITING.split("| About | Facts |")[1].split("\n\n")[0]
+    cells = " ".join(row.split("|")[2] for row in table.split("\n")[2:])
+    names = [name for bold, name in re.findall(r"(\*\*)?`(\w+)`", cells) if bool(bold) == is_number]
+    assert len(names) > 20 and set(names) <= set(FACTS)
+    for name in names:
+        assert any(number_of(name, s) is not None for s in states.values()) == is_number, name
