@@ -44,7 +44,10 @@ def _two_by_two(session: Session) -> str:
         labels = sorted(levels, key=lambda level: data.names[1].endswith(f"[{level}]"))
     counts = np.bincount(2 * groups + data.train.labels, minlength=4).reshape(2, 2)
     rows = [["", *data.classes[::-1]]]
-    rows += [[label, whole(ones), whole(zeros)] for label, (zeros, ones) in zip(labels, counts, strict=True)]
+    rows += [
+        [label, whole(ones), whole(zeros)]
+        for label, (zeros, ones) in zip(labels, counts, strict=True)
+    ]
     cells = [[shorten(brief(cell), 9).replace("`", "'") for cell in row] for row in rows]
     return "\n".join(["```", *(f"{a:<9}{b:>10}{c:>10}" for a, b, c in cells), "```"])
 

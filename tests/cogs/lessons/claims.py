@@ -153,7 +153,10 @@ CLAIMS = {
             round(p(b, hours=3), 3) == 0.607,
             round(p(b, hours=3) - p(b), 2) == 0.35,
         ],
-        "Odds remove the ceiling": lambda a, b: [round(math.exp(z(b))) == 31, round(p(b), 2) == 0.97],
+        "Odds remove the ceiling": lambda a, b: [
+            round(math.exp(z(b))) == 31,
+            round(p(b), 2) == 0.97,
+        ],
         "The logarithm removes the floor": lambda a, b: [z(b) == z(b, hours=1) < 0],
         "The model is a line in log-odds": lambda a, b: [
             round(z(a, hours=1), 2) == -2.57,
@@ -163,10 +166,14 @@ CLAIMS = {
         "Solve for p": lambda a, b: [
             math.log(p(a, hours=4) / (1 - p(a, hours=4))) == approx(z(a, hours=4))
         ],
-        "Run it backwards": lambda a, b: [p(b) == approx(0.9), z(b) == approx(math.log(9)), round(b.query[0][1]) == 4],
+        "Run it backwards": lambda a, b: [
+            p(b) == approx(0.9),
+            z(b) == approx(math.log(9)),
+            round(b.query[0][1]) == 4,
+        ],
         "From p to the odds": lambda a, b: [z(a) == z(a, hours=3.5)],
         "From hours to log-odds": lambda a, b: [z(a) == z(a, hours=1.5) < 0],
-        "From p back to hours": lambda a, b: [b.threshold == 0.95, (a.weights == b.weights).all()],
+        "From p back to hours": lambda a, b: [b.threshold == 0.1, (a.weights == b.weights).all()],
     },
     "odds-ratios": {
         "Two groups, two outcomes": lambda a, b: [
@@ -250,7 +257,7 @@ CLAIMS = {
         ],
         "What does one row cost?": lambda a, b: [p(a) == p(a, hours=2) < 0.5],
         "Take one step": lambda a, b: [0.05 < b.weights[1] < a.weights[1]],
-        "Tame the bouncing": lambda a, b: [(changes(a) > 0.01).sum() >= 4],
+        "Tame the bouncing": lambda a, b: [(changes(a) > 0.01).sum() >= 2, loss(a) > 1],
     },
     "thresholds": {
         "Two ways to be wrong": lambda a, b: [

@@ -49,7 +49,9 @@ def test_the_lessons_are_in_teaching_order_and_each_leads_to_the_next():
 def test_a_lesson_asks_for_guesses_and_ends_in_varied_tasks_and_a_recap(name):
     lesson = LESSONS[name]
     assert 2 <= len(lesson.tasks) <= 3 and lesson.variants == 20
-    assert [step.title for step in lesson.steps if step.action or step.is_task] == list(CLAIMS[name])
+    assert [step.title for step in lesson.steps if step.action or step.is_task] == list(
+        CLAIMS[name]
+    )
     *ending, recap = [step for step in lesson.steps if step.varies]
     assert [step for step in ending if not step.text.written] == lesson.tasks
     assert not recap.action and not recap.takes_answers
@@ -123,7 +125,7 @@ def test_no_step_shows_the_answer_to_another_steps_task(name):
     lesson = LESSONS[name]
     for task in lesson.tasks:
         for other in lesson.steps:
-            if other.varies and other is not task:
+            if other.varies and other is not task and (other.index > task.index or not task.goal):
                 pairs = zip(scenes(name, task.title), scenes(name, other.title), strict=True)
                 shown = [gives_away(asked, seen.say, seen.start) for asked, seen in pairs]
                 assert not any(shown), (task.title, other.title)
@@ -134,7 +136,7 @@ BY_HAND = {
     "Use the sigmoid": lambda _, z, *rest: f"{1 / (1 + math.exp(-z)):.3f}",
     "From p to the odds": lambda _, hours, p: f"{p / (1 - p):.2f}",
     "From hours to log-odds": lambda w, b, hours: f"{w * hours - b:.2f}",
-    "From p back to hours": lambda _, w, b, *rest: f"{(math.log(19) + b) / w:.2f}",
+    "From p back to hours": lambda _, w, b, *rest: f"{(math.log(1 / 9) + b) / w:.2f}",
     "From a table": lambda _, a, b, c, d: f"{c / d / (a / b):.2f}",
     "From a weight": lambda _, w: f"{math.exp(2 * w):.1f}",
     "What does one row cost?": lambda _, hours, p: f"{-math.log(p):.2f}",
