@@ -11,6 +11,10 @@ CREATE TABLE course_lessons (
     guild  INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
     name   TEXT NOT NULL COLLATE NOCASE,
     author INTEGER REFERENCES members ON DELETE SET NULL,
+    title  TEXT NOT NULL,
+    about  TEXT NOT NULL,
+    uses   TEXT NOT NULL,  -- the names of its data sets, as JSON
+    plays  INTEGER NOT NULL DEFAULT 1,  -- 0 once they have changed, until it passes the check again
     source BLOB NOT NULL,  -- the file, as it was sent
     PRIMARY KEY (guild, name)
 );
@@ -27,6 +31,26 @@ CREATE TABLE course_data (
     is_current INTEGER NOT NULL DEFAULT 1
 );
 CREATE UNIQUE INDEX course_data_by_name ON course_data (guild, name) WHERE is_current;
+
+-- Homework, with the version of the lesson that it was set with. A thread uses its channel's.
+CREATE TABLE assignments (
+    id       INTEGER PRIMARY KEY,
+    channel  INTEGER NOT NULL REFERENCES channels ON DELETE CASCADE,
+    lesson   TEXT NOT NULL,
+    title    TEXT NOT NULL,
+    about    TEXT NOT NULL,
+    assigned REAL NOT NULL,  -- in Unix time, as `due` is
+    due      REAL,
+    outline  TEXT NOT NULL,  -- what its report needs to know of the steps, as JSON
+    source   BLOB,  -- NULL once it is closed
+    UNIQUE (channel, lesson)
+);
+
+CREATE TABLE assignment_data (
+    assignment INTEGER NOT NULL REFERENCES assignments ON DELETE CASCADE,
+    upload     INTEGER NOT NULL REFERENCES course_data ON DELETE CASCADE,
+    PRIMARY KEY (assignment, upload)
+);
 
 -- A data file that staff have sent, until they share it. It is apart from their own drafts.
 CREATE TABLE course_drafts (

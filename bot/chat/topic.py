@@ -84,6 +84,10 @@ class Topic(commands.Cog):
     async def tidy(self) -> None:
         """Delete what has expired. It is called every few minutes."""
 
+    def sibling(self, kind: type[T]) -> T:
+        """Return the running cog of a class."""
+        return next(topic for topic in self.topics if isinstance(topic, kind))
+
     def handlers(self) -> dict[str, Handler]:
         methods = vars(type(self)).items()
         return {m.control: getattr(self, name) for name, m in methods if hasattr(m, "control")}

@@ -13,5 +13,7 @@ COGS = (
     "classroom.modes",
     "classroom.upkeep",
     "challenge.cog",
+    "course.cog",
+    "course.sharing",
     "help.cog",
 )

@@ -1,4 +1,4 @@
-"""A server's own lessons and data sets, for whoever uses them. /course puts them there."""
+"""A server's own data sets, for whoever uses them. /course puts them there."""
 
 from bot.rooms.database import Database
 from bot.rooms.datasets import Datasets
@@ -29,15 +29,3 @@ class Library:
         if not rows:
             raise Refusal("Staff have just withdrawn that data set.")
         return (await self._datasets.session(rows[0]["snapshot"])).data
-
-    async def lesson_names(self, guild: int | None) -> list[str]:
-        rows = await self._database.read(
-            "SELECT name FROM course_lessons WHERE guild = ? ORDER BY name", guild
-        )
-        return [name for (name,) in rows]
-
-    async def lesson_source(self, guild: int | None, name: str) -> bytes | None:
-        rows = await self._database.read(
-            "SELECT source FROM course_lessons WHERE guild = ? AND name = ?", guild, name
-        )
-        return bytes(rows[0]["source"]) if rows else None

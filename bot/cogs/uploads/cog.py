@@ -15,6 +15,7 @@ from bot.chat.exchange import Exchange
 from bot.chat.topic import Interaction, Topic, exchange_of, handles
 from bot.cogs.uploads import files, messages, reading, share_messages
 from bot.cogs.uploads.doubts import question_first
+from bot.chat.download import download
 from bot.cogs.uploads.drafts import (
     NO_ORIGINAL,
     Draft,
@@ -44,7 +45,7 @@ SHARED_FILE_WARNING = (
     "Whatever uses a file that you shared goes with it: models start afresh, questions and "
     "challenge entries are deleted, and a running challenge gives way to lecture mode."
 )
-DOWNLOAD_LIMIT_S = READING_LIMIT_S = 30
+READING_LIMIT_S = 30
 SHARING, KEEP_PRIVATE = "share a file with the class", "Leave out share to use it on your own copy."
 NOT_ASKING = (
     "That question has been answered, replaced by a newer one, or left for too long. "
@@ -56,7 +57,7 @@ class Uploads(Topic, name="Your own data"):
     async def cog_load(self) -> None:
         self.shelf = Shelf(self.store)
         self._process = ProcessPool("bot.tables.reader", "read_packed", 1, READING_LIMIT_S, 5)
-        self._files = Reader(self._process)
+        self.reader = Reader(self._process)
 
     async def cog_unload(self) -> None:
         await self._process.close()
@@ -130,22 +131,22 @@ class Uploads(Topic, name="Your own data"):
         end_turn()
 
     async def _read(self, seat: Seat, file: discord.Attachment, options: DraftOptions) -> Reply:
-        async with self._files.room_for(file.size):
-            content = await _download(file)
-            result = await self._files.read(content, options)
+        async with self.reader.room_for(file.size):
+            content = await download(file)
+            result = await self.reader.read(content, options)
             return await self._conclude(seat, result, original=content)
 
     async def _read_again(self, seat: Seat, draft: Draft, options: DraftOptions) -> Reply:
         _require_allowed(seat, options)
-        async with self._files.room_for(await self.shelf.drafts.original_size(seat.member)):
+        async with self.reader.room_for(await self.shelf.drafts.original_size(seat.member)):
             content = await self.shelf.drafts.original(seat.member)
-            return await self._conclude(seat, await self._files.read(content, options), draft)
+            return await self._conclude(seat, await self.reader.read(content, options), draft)
 
     async def _go_on(self, seat: Seat, draft: Draft, options: DraftOptions) -> Reply:
         """Use the table as it was read."""
         assert draft.upload is not None
         _require_allowed(seat, options)
-        async with self._files.room_for(await self.shelf.drafts.original_size(seat.member)):
+        async with self.reader.room_for(await self.shelf.drafts.original_size(seat.member)):
             packed = await self.shelf.packed(draft.upload)
             return await self._conclude(seat, await reading.interpret(packed, options), draft)
 
@@ -305,14 +306,3 @@ def _require_allowed(seat: Seat, options: DraftOptions) -> None:
     seat.kind.require_freedom("/upload")
     if options.share:
         seat.require_staff(SHARING, KEEP_PRIVATE)
-
-
-async def _download(file: discord.Attachment) -> bytes:
-    limit_s = min(DOWNLOAD_LIMIT_S, deadline() - time.monotonic())
-    try:
-        content = await asyncio.wait_for(file.read(), limit_s)
-    except (discord.HTTPException, aiohttp.ClientError, TimeoutError):
-        raise Refusal("The download from Discord failed. Attach the file again.") from None
-    if len(content) < file.size:
-        raise Refusal("The download from Discord was cut short. Attach the file again.")
-    return content

@@ -90,16 +90,20 @@ async def tick(
         for place, name in enumerate(offered.columns)
         if (place in ticked if place in menu else name in own.columns)
     }
-    terms = tuple(term for term in offered.recipe.terms if {f.column for f in term} <= kept)
-    if not terms:
-        raise Refusal("That leaves no term to predict from, so the list is unchanged.")
-    references = tuple(pair for pair in offered.recipe.references if pair[0] in kept)
-    recipe = replace(offered.recipe, terms=terms, references=references)
-    data = await compute(lambda: prepare(offered.table, recipe))
+    data = await compute(lambda: with_columns(offered, kept))
     change = await models.put(
         seat, SANDBOX, "chose the columns to share", lambda s: s.with_data(data, False)
     )
     return change, offered.columns
+
+
+def with_columns(data: Dataset, kept: set[str]) -> Dataset:
+    """Keep the terms that use only these columns."""
+    terms = tuple(term for term in data.recipe.terms if {f.column for f in term} <= kept)
+    if not terms:
+        raise Refusal("That leaves no term to predict from, so the list is unchanged.")
+    references = tuple(pair for pair in data.recipe.references if pair[0] in kept)
+    return prepare(data.table, replace(data.recipe, terms=terms, references=references))
 
 
 async def share(

@@ -46,6 +46,13 @@ def share_button(own: Revision) -> Button:
 def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[ControlRow]:
     """`offered` are the columns of revision `first`, so an unticked one can be ticked again."""
     data = own.session.data
+    return column_menus(data, offered, "tick", data.recipe.upload, first)
+
+
+def column_menus(
+    data: Dataset, offered: Sequence[str], handler: str, *arguments: object
+) -> list[ControlRow]:
+    """Tick the offered columns that are in use. The handler also gets each menu's first place."""
     starts = range(0, len(offered), MAX_OPTIONS)[:MOST_MENUS]
     fewest = 1 if len(starts) == 1 else 0
     menus: list[ControlRow] = []
@@ -54,7 +61,7 @@ def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[Contro
             Option(column_label(data.table, name), str(place), ticked=name in data.columns)
             for place, name in enumerate(offered[start : start + MAX_OPTIONS], start)
         ]
-        tick = control("tick", data.recipe.upload, first, start)
+        tick = control(handler, *arguments, start)
         menus.append(Menu("Columns to share", tick, options, fewest, len(options)))
     return menus
 

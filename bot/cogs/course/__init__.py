@@ -1,0 +1,1 @@
+"""A teacher's own data sets and lessons, set as homework and marked."""

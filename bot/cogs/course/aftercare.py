@@ -1,0 +1,53 @@
+"""Once a data set has been replaced, staff learn what no longer plays before a student does."""
+
+from collections.abc import Awaitable, Sequence
+
+from bot.cogs.course import stored_data
+from bot.cogs.course.assignments import assigned_lesson, close_in
+from bot.cogs.course.share_messages import Aftermath, assignment_name
+from bot.cogs.course.stored_lessons import StoredLessons
+from bot.cogs.lessons.checker import check_lesson
+from bot.rooms.database import Record
+from bot.rooms.store import Store
+from bot.wording import escape, shorten
+from bot.workers.deadline import start_clock
+from bot.workers.threads import end_turn
+from engine.errors import Refusal
+
+LONGEST_FAULT = 250
+
+
+async def check_users(store: Store, guild: int | None, name: str, pinned: Sequence[Record]) -> Aftermath:
+    """`pinned` are the assignments that used the data set, as they were before."""
+    found, lessons = Aftermath(), StoredLessons(store)
+    unmoved = await stored_data.assignments_on(store.database, guild, name)
+    current = (await store.library.data_sets(guild))[name]
+    for row in pinned:
+        channel, lesson, upload = row
+        if row not in unmoved:
+            if fault := await _fault(_check_assigned(store, channel, lesson)):
+                await stored_data.commit(store, guild, *close_in(channel, lesson))
+                closed = f"{assignment_name(channel, lesson)} is closed, and its marks are kept."
+                found.faults.append(f"{closed} {fault}")
+        elif upload != current:
+            found.kept.append(assignment_name(channel, lesson))
+    for lesson in await lessons.users_of(guild, name):
+        if fault := await _fault(lessons.require_plays(guild, lesson)):
+            found.faults.append(f"{escape(lesson)} is not offered until you mend it. {fault}")
+    return found
+
+
+async def _check_assigned(store: Store, channel: int, name: str) -> None:
+    if lesson := await assigned_lesson(store.database, channel, name):
+        await check_lesson(store.datasets, lesson)
+
+
+async def _fault(check: Awaitable[None]) -> str:
+    start_clock()  # each lesson has the time that it had when it was added
+    try:
+        await check
+    except Refusal as refusal:
+        return escape(shorten(str(refusal), LONGEST_FAULT))
+    finally:
+        end_turn()
+    return ""
