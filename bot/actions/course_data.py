@@ -9,8 +9,7 @@ import msgspec
 from bot.actions.action import Command
 from bot.actions.data import CURRENT_DATA, LoadDataset
 from bot.wording import count, data_notes, lines, named
-from engine import edits
-from engine.dataset import Dataset
+from engine.dataset import Dataset, prepare
 from engine.errors import fold
 from engine.session import Session
 
@@ -27,13 +26,15 @@ class LoadCourseData(LoadDataset, frozen=True, kw_only=True):
     def edit(self, session: Session) -> Session:
         """As on a built-in data set, terms and weights carry over if the question is the same."""
         old, fresh = session.data.recipe, self.data.recipe
-        recipe = replace(fresh, noise=old.noise, seed=old.seed)
-        if (old.upload, old.target) == (fresh.upload, fresh.target):
+        sample = old.sample if old.upload == fresh.upload else None
+        recipe = replace(fresh, noise=old.noise, seed=old.seed, sample=sample)
+        is_same = (old.upload, old.target) == (fresh.upload, fresh.target)
+        if is_same:
             kept = ("terms", "references", "standardize", "positive", "reference_class")
             recipe = replace(recipe, **{field: getattr(old, field) for field in kept})
-            loaded = edits.with_recipe(session, recipe)
-        else:
-            loaded = session.with_data(replace(self.data, recipe=recipe), keep_weights=False)
+        is_as_shared = not (is_same or sample)
+        data = replace(self.data, recipe=recipe) if is_as_shared else prepare(self.data.table, recipe)
+        loaded = session.with_data(data, keep_weights=is_same)
         return self._as_typed(CURRENT_DATA).edit(loaded)
 
     def note(self, before: Session, after: Session) -> str:

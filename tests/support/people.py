@@ -9,6 +9,7 @@ from tests.support.loopback import Discord
 
 READERS = {4: int, 5: lambda text: text.lower() == "true", 10: float}
 ROLE, ATTACHMENT = 8, 11
+MANAGE_SERVER = 1 << 5
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,11 @@ class Person:
     name: str | None = None
     guild: int | None = payloads.GUILD
     parent: int | None = None
+    manages_server: bool = False
 
     def classmate(self, **differences):
         fresh = {"id": self.discord.new_id(), "manager": False, "roles": (), "name": None}
+        fresh["manages_server"] = False
         return replace(self, **fresh | differences)
 
     def elsewhere(self, **differences):
@@ -61,7 +64,9 @@ class Person:
 
     async def complete(self, name, option, typed):
         focused = {"name": option, "type": 3, "value": typed, "focused": True}
-        return await (await self._interact(4, {"name": name, "type": 1, "options": [focused]}))
+        name, subcommand = split_command(name)
+        option = {"name": subcommand, "type": 1, "options": [focused]} if subcommand else focused
+        return await (await self._interact(4, {"name": name, "type": 1, "options": [option]}))
 
     async def press(self, message, label):
         return await self.operate(message, message.buttons[label])
@@ -117,11 +122,12 @@ class Person:
         if self.guild is None:
             payload["user"] = user
         else:
+            permissions = payloads.MANAGE_CHANNELS if self.manager else 0
             payload["guild_id"] = str(self.guild)
             payload["member"] = {
                 "user": user,
                 "roles": [str(role) for role in self.roles],
-                "permissions": str(payloads.MANAGE_CHANNELS if self.manager else 0),
+                "permissions": str(permissions | (MANAGE_SERVER if self.manages_server else 0)),
                 "joined_at": payloads.NOW,
                 "flags": 0,
             }

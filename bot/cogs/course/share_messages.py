@@ -41,7 +41,7 @@ def confirmation(
 ) -> Reply:
     """`shared` are the columns that the server has under this name already."""
     data = choice.data
-    columns = [data.recipe.target, *data.columns]
+    columns = data.read_columns
     dropped = [named(name) for name in shared if name not in columns]
     private = [named(name) for name in data.table.names if name not in columns]
     question = lines(
@@ -64,7 +64,7 @@ def confirmation(
 
 def shared(data: Dataset, *after: str) -> str:
     name = data.recipe.source
-    columns = listed([named(column) for column in (data.recipe.target, *data.columns)])
+    columns = listed([named(column) for column in data.read_columns])
     return lines(
         f"**{escape(name)} is shared**, with {columns}.",
         f"Anyone here, and any lesson, loads it with `/dataset name:{name}`.",

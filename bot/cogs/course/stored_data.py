@@ -40,7 +40,7 @@ class Version:
 
     @classmethod
     def of(cls, guild: int | None, data: Dataset) -> "Version":
-        columns = [data.recipe.target, *data.columns]
+        columns = list(data.read_columns)
         packed = pack(data.table.only(columns))
         session = replace(Session.new().with_data(data, keep_weights=False), surface=False)
         snapshot = snapshots.encode(session)

@@ -57,7 +57,7 @@ async def adopt(models: Models, seat: Seat, draft: Draft, data: Dataset) -> Chan
         stored = replace(data, recipe=recipe)
         return replace(session.with_data(stored, keep_weights=False), surface=False)
 
-    label = f"/upload {data.recipe.source}"
+    label = f"uploaded {data.recipe.source}"
     return await models.put(seat, SANDBOX, label, load, seat.class_revision, sit(member, True))
 
 
@@ -125,7 +125,7 @@ async def share(
     session = replace(own.session, data=replace(data, table=table, recipe=recipe))
     withdrawal = await shelf.withdrawal(shared)
     also = [*sit(member, sandbox=False), drop_draft(member), *withdrawal]
-    label = f"/upload {name} share:True"
+    label = f"shared {name}"
     change = await models.put(seat, CLASS, label, lambda _: session, also=also, staff_undo=True)
     if withdrawal:
         shelf.store.seats.switches += 1  # it ends a challenge on the earlier table
