@@ -33,7 +33,9 @@ class LoadCourseData(LoadDataset, frozen=True, kw_only=True):
             kept = ("terms", "references", "standardize", "positive", "reference_class")
             recipe = replace(recipe, **{field: getattr(old, field) for field in kept})
         is_as_shared = not (is_same or sample)
-        data = replace(self.data, recipe=recipe) if is_as_shared else prepare(self.data.table, recipe)
+        data = (
+            replace(self.data, recipe=recipe) if is_as_shared else prepare(self.data.table, recipe)
+        )
         loaded = session.with_data(data, keep_weights=is_same)
         return self._as_typed(CURRENT_DATA).edit(loaded)
 

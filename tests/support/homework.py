@@ -42,7 +42,9 @@ async def set_homework(teacher, columns="smoker, age", **options):
 async def go_through(student, notice, letter="B", number="99", words="Age.", steps=4):
     """Try the first steps of week3, and return the step after them."""
     step = await student.press(notice, "Start")
-    for label, typed in [(letter, None), ("Answer", number), ("Check", None), ("Answer", words)][:steps]:
+    for label, typed in [(letter, None), ("Answer", number), ("Check", None), ("Answer", words)][
+        :steps
+    ]:
         step = await student.press(step, label)
         if typed is not None:
             step = await student.fill(step, typed)

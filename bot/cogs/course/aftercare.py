@@ -17,7 +17,9 @@ from engine.errors import Refusal
 LONGEST_FAULT = 250
 
 
-async def check_users(store: Store, guild: int | None, name: str, pinned: Sequence[Record]) -> Aftermath:
+async def check_users(
+    store: Store, guild: int | None, name: str, pinned: Sequence[Record]
+) -> Aftermath:
     """`pinned` are the assignments that used the data set, as they were before."""
     found, lessons = Aftermath(), StoredLessons(store)
     unmoved = await stored_data.assignments_on(store.database, guild, name)

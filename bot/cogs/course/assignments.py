@@ -97,7 +97,8 @@ def assign(member: Member, lesson: Lesson, source: bytes, due: float | None) -> 
         "outline": msgspec.json.encode(outline).decode(),
         "source": source,
     }
-    upsert = """INSERT INTO assignments (channel, lesson, title, about, assigned, due, outline, source)
+    upsert = """INSERT INTO assignments
+            (channel, lesson, title, about, assigned, due, outline, source)
         VALUES (:channel, :lesson, :title, :about, :now, :due, :outline, :source)
         ON CONFLICT DO UPDATE SET title = :title, about = :about, assigned = :now, due = :due,
             outline = :outline, source = :source"""

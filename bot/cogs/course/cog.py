@@ -20,7 +20,8 @@ from bot.cogs.course.report import report
 from bot.cogs.course.sharing import Sharing
 from bot.cogs.course.stored_lessons import StoredLessons, remove_lesson
 from bot.cogs.lessons.checker import check_lesson
-from bot.cogs.lessons.lesson import LESSONS, MOST_BYTES, Lesson, built_in_file
+from bot.cogs.lessons.lesson import LESSONS, Lesson, built_in_file
+from bot.cogs.lessons.lesson_file import MOST_BYTES
 from bot.cogs.lessons.syllabus import Offer
 from bot.cogs.uploads.drafts import DraftOptions
 from bot.rooms.keys import Member
@@ -95,7 +96,9 @@ class Course(Topic, name="Run a course"):
             return
         member = await self._staff(exchange)
         if any([target, columns, decimal, sheet, missing, count]):
-            raise Refusal("A lesson takes no other options: they are for a data set. Send it alone.")
+            raise Refusal(
+                "A lesson takes no other options: they are for a data set. Send it alone."
+            )
         await exchange.send(await self._add_lesson(member, file))
 
     async def _add_lesson(self, member: Member, file: discord.Attachment) -> str:
@@ -131,7 +134,9 @@ class Course(Topic, name="Run a course"):
         member = await self._staff(exchange)
         name, item = await self._find(member, name)
         if item and not item.is_lesson:
-            raise Refusal(f"{name} is a data set. Load it with /dataset, and /export gives its rows.")
+            raise Refusal(
+                f"{name} is a data set. Load it with /dataset, and /export gives its rows."
+            )
         if item:
             item.require_open_to(member, "get")
         source = await self._lessons.source(member.guild, name) if item else None
@@ -189,7 +194,9 @@ class Course(Topic, name="Run a course"):
             await stored_data.commit(self.store, member.guild, *setting)
         await exchange.send(messages.notice(version, moment, is_update=before is not None))
         if doubt := _doubt_about(due, moment):
-            await exchange.follow_up(f"{doubt} To change it, assign the lesson again.", private=True)
+            await exchange.follow_up(
+                f"{doubt} To change it, assign the lesson again.", private=True
+            )
 
     @course.command()
     async def report(self, interaction: Interaction, lesson: str | None = None) -> None:
@@ -202,7 +209,9 @@ class Course(Topic, name="Run a course"):
         channel = classroom(await self._staff(exchange))
         assigned = await assignments_in(self.store.database, channel)
         if not assigned:
-            raise Refusal("Nothing has been assigned in this channel. /course assign sets homework.")
+            raise Refusal(
+                "Nothing has been assigned in this channel. /course assign sets homework."
+            )
         if lesson is not None:
             name = pick("assignment", _stem(lesson), [one.lesson for one in assigned])
             assigned = [one for one in assigned if one.lesson == name]

@@ -22,7 +22,7 @@ def _contents(lesson: Lesson) -> str:
 
 
 def added(lesson: Lesson, advice: Sequence[str], replaces: str, assigned: Sequence[int]) -> str:
-    """`replaces` says what had the name before, and `assigned` are the channels where that is set."""
+    """`replaces` is what had the name before, and `assigned` the channels where that is set."""
     channels = listed([f"<#{channel}>" for channel in assigned])
     variants = f" · {lesson.variants} variants" if lesson.variants > 1 else ""
     return lines(
@@ -31,7 +31,9 @@ def added(lesson: Lesson, advice: Sequence[str], replaces: str, assigned: Sequen
         f"{escape(lesson.title)}: {_contents(lesson)}{variants}",
         *(f"- {escape(note)}" for note in advice[:MOST_ADVICE]),
         f"It is now in `/lesson`. `/course assign lesson:{lesson.name}` sets it as homework.",
-        f"The homework in {channels} keeps its version until you assign it again." if channels else "",
+        f"The homework in {channels} keeps its version until you assign it again."
+        if channels
+        else "",
     )
 
 

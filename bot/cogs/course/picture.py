@@ -39,7 +39,9 @@ class Bar(NamedTuple):
 def progress_picture(marks: Marks) -> Picture:
     started, finished = len(marks.students), len(marks.finished)
     bars = [*_step_bars(marks), Bar("Finished", f"{finished:,}", [(finished, FINISHED)])]
-    x = number_axis("students", 0, max(started, 1), whole=True)._replace(low=0, high=max(started, 1))
+    x = number_axis("students", 0, max(started, 1), whole=True)._replace(
+        low=0, high=max(started, 1)
+    )
     x = x._replace(ticks=tuple(tick for tick in x.ticks if x.low <= tick[0] <= x.high))
     drawn: list[Mark] = []
     for row, bar in enumerate(bars):
@@ -77,7 +79,9 @@ def _step_bars(marks: Marks) -> list[Bar]:
 def _bar(marks: Marks, steps: list[int]) -> Bar:
     last = steps[-1]
     heading = marks.assignment.outline[last]
-    title = f"{last + 1}. {heading.title}" if len(steps) == 1 else f"Steps {steps[0] + 1}–{last + 1}"
+    title = (
+        f"{last + 1}. {heading.title}" if len(steps) == 1 else f"Steps {steps[0] + 1}–{last + 1}"
+    )
     tally = marks.tallies.get(heading.title, Tally()) if heading.is_task else Tally()
     reached = max(marks.reached(last), tally.tried)
     figure = f"{reached:,} got here" if len(steps) == 1 else f"{reached:,} got to {last + 1}"

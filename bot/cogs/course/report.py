@@ -29,7 +29,9 @@ def report(assigned: Sequence[Marks]) -> Reply:
         f"-# {when if assignment.is_open else 'Closed.'} Times in marks.csv are in UTC.",
     )
     heading = f"### Report: {escape(assignment.title)}"
-    return Reply(text, progress_picture(shown), files=[marks_file(assigned)], heading=heading, stays=True)
+    return Reply(
+        text, progress_picture(shown), files=[marks_file(assigned)], heading=heading, stays=True
+    )
 
 
 def _names(students: Sequence[Student]) -> str:
@@ -43,7 +45,9 @@ def _progress(marks: Marks) -> str:
     late = sum(student.is_late(marks.assignment.due) for student in finished)
     done = f"{len(finished):,}, {late:,} late" if late else f"{len(finished):,}"
     return lines(
-        f"**Finished ({done}):** {_names(finished)}" if finished else "**Nobody has finished yet.**",
+        f"**Finished ({done}):** {_names(finished)}"
+        if finished
+        else "**Nobody has finished yet.**",
         f"**Not yet ({len(unfinished):,}):** {_names(unfinished)}" if unfinished else "",
     )
 
@@ -84,9 +88,10 @@ def _worded(heading: Heading, mistake: str) -> str:
 
 
 def _others(others: Sequence[Marks]) -> str:
-    done = [
-        f"{escape(marks.assignment.lesson)} ({len(marks.finished):,} of {len(marks.students):,} done)"
-        for marks in reversed(others)
-    ]
+    done = [f"{escape(marks.assignment.lesson)} ({_done(marks)})" for marks in reversed(others)]
     also = f"Also in marks.csv: {listed(done, most=MOST_OTHERS)}."
     return f"{also} Name a `lesson` for its report." if done else ""
+
+
+def _done(marks: Marks) -> str:
+    return f"{len(marks.finished):,} of {len(marks.students):,} done"

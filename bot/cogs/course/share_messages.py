@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from bot.cogs.course.drafts import CourseDraft
 from bot.cogs.uploads.messages import offer_buttons
 from bot.cogs.uploads.share_messages import column_menus
-from bot.cogs.uploads.summary import upload_summary
+from bot.replies.file_summary import upload_summary
 from bot.replies.reply import Reply
 from bot.tables.choosing import Choice
 from bot.wording import count, escape, lines, named

@@ -127,7 +127,7 @@ class Sharing(Topic):
             raise Refusal(NOT_WAITING)
         return draft, await self._as_read(member, draft)
 
-    async def _answer(self, member: Member, draft: CourseDraft, answer: Answer) -> Reply:
+    async def _read_as(self, member: Member, draft: CourseDraft, answer: Answer) -> Reply:
         return await self._read_again(member, draft, reading.answered(draft.file.options, answer))
 
     @handles("course-columns")
@@ -150,7 +150,7 @@ class Sharing(Topic):
             draft = await self._find(member, mark)
             assert draft.file.pending
             answer = draft.file.pending.question.answers[int(index)]
-            reply = await self._answer(member, draft, answer)
+            reply = await self._read_as(member, draft, answer)
         await exchange.send(reply)
 
     @handles("course-offer")
@@ -160,7 +160,7 @@ class Sharing(Topic):
             offer = next((offer for offer in draft.file.offers if fingerprint(offer) == key), None)
             if offer is None:
                 raise Refusal(NOT_WAITING)
-            reply = await self._answer(member, draft, offer)
+            reply = await self._read_as(member, draft, offer)
         await exchange.send(reply)
 
     @handles("course-swap")

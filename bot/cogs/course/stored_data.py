@@ -92,7 +92,8 @@ def add_version(member: Member, version: Version) -> list[Statement]:
         "packed": version.packed,
     }
     statements = [
-        f"INSERT OR IGNORE INTO uploads (owner, digest, content) VALUES ({EVERYONE}, :digest, :packed)",
+        f"""INSERT OR IGNORE INTO uploads (owner, digest, content)
+        VALUES ({EVERYONE}, :digest, :packed)""",
         f"UPDATE course_data SET is_current = 0 WHERE {_NAMED}",
         f"""INSERT INTO course_data (upload, guild, name, author, columns, snapshot)
         VALUES ({_NEW}, :guild, :name,
@@ -135,13 +136,9 @@ async def commit(store: Store, guild: int | None, *statements: Statement) -> lis
     """
     values: dict[str, object] = {"guild": guild}
     count = "SELECT count(*) FROM course_data WHERE guild = :guild", values
-    # A lesson's scratch copy is set up again from its step.
-    scratch = f"""DELETE FROM revisions WHERE kind = 'lesson' AND (channel, owner) IN (
-        SELECT channel, owner FROM revisions WHERE kind = 'lesson' AND upload IN ({_STALE}))"""
     *rows, (before,), (after,) = await store.database.write(
         *statements,
         count,
-        (scratch, values),
         restart_models_on(_STALE, "a fresh start, as the course's data set was withdrawn", values),
         (f"DELETE FROM uploads WHERE id IN ({_STALE})", values),
         count,

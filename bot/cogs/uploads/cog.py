@@ -1,21 +1,18 @@
 """/upload, and the menus and buttons that follow it."""
 
-import asyncio
 import contextlib
-import time
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
-import aiohttp
 import discord
 from discord import app_commands
 
 from bot.actions.action import Action
+from bot.chat.download import download
 from bot.chat.exchange import Exchange
 from bot.chat.topic import Interaction, Topic, exchange_of, handles
 from bot.cogs.uploads import files, messages, reading, share_messages
 from bot.cogs.uploads.doubts import question_first
-from bot.chat.download import download
 from bot.cogs.uploads.drafts import (
     NO_ORIGINAL,
     Draft,
@@ -35,7 +32,6 @@ from bot.tables.limits import check_file_size
 from bot.tables.questions import Hints, Words
 from bot.wording import count
 from bot.wording.controls import MAX_OPTIONS, Button, ControlRow
-from bot.workers.deadline import deadline
 from bot.workers.processes import ProcessPool
 from bot.workers.threads import compute, end_turn
 from engine.errors import Refusal

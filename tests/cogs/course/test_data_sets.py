@@ -12,7 +12,9 @@ def tables(server, teacher):
     return [content for (content,) in server.query(stored, teacher.guild)]
 
 
-async def test_nothing_is_shared_before_share_and_then_only_what_is_ticked(server, teacher, student):
+async def test_nothing_is_shared_before_share_and_then_only_what_is_ticked(
+    server, teacher, student
+):
     offer = await teacher("/course add", file=clinic(), target="back")
     assert offer.private and "4 columns: back, smoker, age, income" in offer.text
     assert (await student("/dataset clinic.csv")).private
@@ -30,7 +32,7 @@ async def test_nothing_is_shared_before_share_and_then_only_what_is_ticked(serve
     assert not loaded.private and "clinic.csv" in loaded.text and "40" in loaded.text
     assert (await student("/features income")).private
     assert not server.query("SELECT 1 FROM course_drafts WHERE member = ?", teacher.id)
-    assert "clinic.csv" in [c["value"] for c in await student.complete("dataset", "name", "cli")]
+    assert "clinic.csv" in await student.complete("dataset", "name", "cli")
     assert "Did you mean “clinic.csv”" in (await student("/dataset clinc.csv")).text
     assert (await student.elsewhere(guild=server.discord.new_id())("/dataset clinic.csv")).private
 
@@ -133,7 +135,9 @@ async def test_the_same_file_again_takes_nothing_back(teacher, student):
     assert (await student.model())["fit"]
 
 
-async def test_removing_a_data_set_closes_its_homework_and_keeps_the_marks(server, teacher, student):
+async def test_removing_a_data_set_closes_its_homework_and_keeps_the_marks(
+    server, teacher, student
+):
     notice = await set_homework(teacher)
     await go_through(student, notice, steps=1)
     removed = await teacher("/course remove clinic.csv")
@@ -182,7 +186,9 @@ async def test_a_course_outlives_its_channel_and_goes_14_days_after_its_server(o
         await own_server.stop()
         with contextlib.closing(sqlite3.connect(own_server.database)) as database, database:
             for table in ("servers", "channels"):
-                database.execute(f"UPDATE {table} SET missing_since = missing_since - ?", [days * 86400])
+                database.execute(
+                    f"UPDATE {table} SET missing_since = missing_since - ?", [days * 86400]
+                )
         await own_server.start()
 
     await own_server.restart()  # the loopback server lists no such channel

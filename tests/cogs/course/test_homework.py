@@ -81,7 +81,7 @@ async def test_a_second_section_has_its_own_marks_and_a_thread_has_its_channels(
 async def test_a_built_in_lesson_is_a_template_and_can_be_set_and_closed(teacher, student):
     template = (await teacher("/course get thresholds")).files["thresholds.toml"]
     assert "is added" in (await teacher("/course add", file=("Mine.toml.txt", template))).text
-    assert [c["value"] for c in await teacher.complete("course assign", "lesson", "min")] == ["mine"]
+    assert await teacher.complete("course assign", "lesson", "min") == ["mine"]
     assert await student.complete("course assign", "lesson", "min") == []
     for name in ("mine", "tour"):
         await student.press(await teacher(f"/course assign {name}"), "Start")

@@ -23,7 +23,9 @@ def labels(picture):
 
 def test_a_tasks_bar_splits_those_who_got_there():
     outline = (Heading("Read"), Heading("Sum", is_task=True), Heading("End"))
-    picture = progress_picture(class_of(outline, [0] * 3 + [1] * 7 + [2] * 2, {"Sum": Tally(8, 2, 5)}))
+    picture = progress_picture(
+        class_of(outline, [0] * 3 + [1] * 7 + [2] * 2, {"Sum": Tally(8, 2, 5)})
+    )
     assert picture.chart.frame.title == "2 of 12 students finished"
     assert labels(picture)[:4] == ["1. Read", "12 got here", "2. Sum", "25% right first time"]
     areas = [mark for mark in picture.chart.marks if isinstance(mark, Areas)]
