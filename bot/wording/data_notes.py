@@ -48,7 +48,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
             _weights(before, after),
             _threshold(before, after),
         )
-    terms = ""
+    terms, weights = "", _weights(before, after) if old.predicts_the_same(data) else ""
     is_kept = data.recipe.terms == old.recipe.terms and data.table.names == old.table.names
     if is_kept and data.recipe.terms != plain_terms(*CATALOGUE[data.recipe.source].columns):
         noun = "term is" if len(data.features) == 1 else "terms are"
@@ -56,7 +56,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
     return lines(
         f"**{data.recipe.source}**: {CATALOGUE[data.recipe.source].about}.",
         _rows(old if data.recipe.source == old.recipe.source else data, data),
-        (terms + (_weights(before, after) if old.predicts_the_same(data) else "")).strip(),
+        (terms + weights).strip(),
         outcome_note(after) if _is_other_outcome(old, data) else "",
         _threshold(before, after),
     )

@@ -35,7 +35,7 @@ def score_lines(
     if before and not before.data.predicts_the_same(after.data):
         before = None  # figures for another file or outcome would only mislead
     if after.data.recipe.upload is not None and not after.weights.any():
-        figures = {"log-loss"} & {*figures}  # every row is a tie, so accuracy says nothing yet
+        figures = [f for f in figures if f == "log-loss"]  # every row is a tie, so far
 
     def changes(old: Metrics | None, new: Metrics, *wanted: Figure) -> list[str]:
         return [_change(figure, old, new) for figure in wanted if figure in figures]

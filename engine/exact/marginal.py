@@ -45,7 +45,9 @@ class Marginal:
         return self.per_step - reach, self.per_step + reach
 
 
-def marginal_effects(results: Results, errors: bool = True, columns: Sequence[str] = ()) -> list[Marginal]:
+def marginal_effects(
+    results: Results, errors: bool = True, columns: Sequence[str] = ()
+) -> list[Marginal]:
     """Return these columns' effects, or all: on class 1, or under softmax on each class."""
     session = results.session
     is_ordinary = results.fit.method == "maximum-likelihood" and not session.data.is_softmax
