@@ -3,8 +3,10 @@
 import io
 import math
 import zipfile
+from collections.abc import Sequence
 
 from bot.exports.model_json import model_json
+from bot.exports.report import Report
 from bot.exports.scripts import reproduce_scripts
 from bot.exports.sheets import coefficients_csv, data_csv
 from bot.workers.timed_fit import completed_in_time
@@ -17,12 +19,25 @@ MOST_FILES = 10
 MOST_BYTES = 24 << 20  # a request may have 25 MiB, and the other files need room too
 
 
-def export_files(session: Session, revision: int, size_limit: int) -> list[File]:
-    """Return the files. The data is zipped if all would pass `size_limit`, and split if need be."""
-    session = completed_in_time(session)
-    model = ("model.json", model_json(session, revision))
+def export_files(
+    session: Session,
+    revision: int,
+    size_limit: int,
+    report: Report | None = None,
+    images: Sequence[bytes | None] = (),
+) -> list[File]:
+    """Return the files. The data is zipped if all would pass `size_limit`, and split if need be.
+
+    `report` is the session's, and `images` are its pictures.
+    """
+    session = report.session if report else completed_in_time(session)
+    model = ("model.json", model_json(session, revision, report.crude if report else ()))
     header, pieces = data_csv(session)
     fitted = [("coefficients.csv", coefficients_csv(session))] if session.fit else []
+    if report:
+        from bot.exports.word import word_file  # slow to import, and only this needs it
+
+        fitted.insert(0, ("report.docx", word_file(report.blocks, images)))
     rest = [*fitted, *reproduce_scripts(session, ["data.csv"])]
     others = sum(len(content) for _, content in [model, *rest])
     if others + len(header) + sum(map(len, pieces)) <= size_limit:

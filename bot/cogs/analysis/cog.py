@@ -1,5 +1,7 @@
 """The commands that fit a model exactly, look at it, and take it away."""
 
+import asyncio
+
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
@@ -7,17 +9,27 @@ from bot.actions.action import L2, SHARE, Show
 from bot.actions.fitting import ExactFit, Predict
 from bot.chat.exchange import Exchange
 from bot.chat.options import choices, suggestions
-from bot.chat.topic import Interaction, Topic, exchange_of, handles
-from bot.exports.bundle import export_files
+from bot.chat.topic import Interaction, Topic, exchange_of, handles, with_progress
+from bot.exports.bundle import File, export_files
+from bot.exports.report import draft_report
 from bot.replies.model_reply import heading
 from bot.replies.reply import Reply
 from bot.views.catalogue import VIEWS
 from bot.wording import lines
 from bot.workers.costs import Size
-from bot.workers.threads import compute
+from bot.workers.threads import compute, end_turn
 from engine.query import example_values
+from engine.session import Session
 
 LARGEST_FILE_BYTES = 10 << 20
+EXPORTED_MODEL = (
+    "The model, and its data with each row's probability. "
+    "After `/fit` you also get a report for Word, and Python and R scripts."
+)
+EXPORTED_FIT = (
+    "**report.docx** is the write-up, to edit and hand in. "
+    "To carry on in R or Python, keep the files in one folder and run either script."
+)
 
 
 class Analysis(Topic, name="Look and report"):
@@ -80,17 +92,23 @@ class Analysis(Topic, name="Look and report"):
 
     @app_commands.command()
     async def export(self, interaction: Interaction) -> None:
-        """Download the model, its data and scripts."""
+        """Download a report, the data and scripts."""
         exchange = exchange_of(interaction)
         exchange.expect(private=True)
         seat = await self.seat(exchange)
         await self.models.admit(seat, Size.to_export)
         now = await self.models.current(seat)
         limit = min(interaction.filesize_limit, LARGEST_FILE_BYTES)
-        files = await compute(lambda: export_files(now.session, now.number, limit))
-        contents = "The model, and its data with each row's probability."
-        if now.session.fit:
-            contents += " Keep the files in one folder, and either script repeats the fit."
-        else:
-            contents += " After `/fit` you also get the coefficients, and Python and R scripts."
+        files = await with_progress(exchange, _export(exchange, now.session, now.number, limit))
+        end_turn()
+        contents = EXPORTED_FIT if now.session.fit else EXPORTED_MODEL
         await exchange.send(Reply(lines(heading(seat.kind, now), contents), files=files))
+
+
+async def _export(exchange: Exchange, session: Session, revision: int, limit: int) -> list[File]:
+    if session.fit is None:
+        return await compute(lambda: export_files(session, revision, limit))
+    report = await compute(lambda: draft_report(session))
+    drawn = await asyncio.gather(*map(exchange.start_drawing, report.pictures))
+    images = [picture.content if picture else None for picture in drawn]
+    return await compute(lambda: export_files(session, revision, limit, report, images))

@@ -1,0 +1,179 @@
+"""The report's methods: which rows were used, how they were coded, and how they were fitted."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bot.exports.phrases import all_of, name_of, outcome_of
+from bot.wording import count, exact, percent, term_label
+from engine.conditions import Condition, write_conditions
+from engine.dataset import Dataset
+from engine.errors import listed
+from engine.exact.contrast import Results
+from engine.exact.result import Fit
+from engine.recipe import Span
+from engine.rows import chosen_rows
+from engine.terms import Factor
+
+MOST_LISTED = 12
+
+
+def methods(results: Results) -> list[str]:
+    """Return the paragraphs."""
+    data, fit = results.session.data, results.fit
+    paragraphs = [
+        [_source(data), _left_out(data), _split(data), _outcome(data)],
+        [*_coding(data), *_dropped(data, fit), *_method(data, fit)],
+    ]
+    return [" ".join(filter(None, sentences)) for sentences in paragraphs]
+
+
+def _source(data: Dataset) -> str:
+    recipe, rows = data.recipe, count(data.table.rows, "row")
+    if data.is_cloud:
+        settings = f"noise {exact(recipe.noise)}, seed {recipe.seed}"
+        return f"The data were {rows} simulated by logitbot (“{recipe.source}”, {settings})."
+    if recipe.upload is None:
+        return f"The data were the {rows} of logitbot’s built-in “{recipe.source}” dataset."
+    if data.table.is_counted:
+        return f"The counts in {name_of(recipe.source)} were expanded to {rows}, one for each case."
+    return f"The data were the {rows} of {name_of(recipe.source)}."
+
+
+def _left_out(data: Dataset) -> str:
+    """Count each row under the first reason that keeps it out."""
+    recipe, table = data.recipe, data.table
+    steps = [
+        (replace(recipe, where=(), exclude=()), "outside the random sample that was dealt"),
+        (replace(recipe, exclude=()), f"that did not meet {_conditions(recipe.where)}"),
+        (recipe, f"excluded by row number ({_spans(recipe.exclude)})"),
+    ]
+    reasons, left = [], table.rows
+    for step, why in steps:
+        chosen = chosen_rows(table, step)
+        if lost := left - int(chosen.sum()):
+            reasons.append(f"{count(lost, 'row')} {why}")
+        left -= lost
+    if left > data.rows:
+        gaps = [name_of(c) for c in data.read_columns if np.isnan(table[c].values[chosen]).any()]
+        reasons.append(f"{count(left - data.rows, 'row')} with no value for {_some(gaps, 'or')}")
+    if not reasons:
+        return "No row was left out."
+    return f"The analysis left out {all_of(reasons)}, and used the other {data.rows:,}."
+
+
+def _conditions(conditions: tuple[Condition, ...]) -> str:
+    return write_conditions(conditions) if conditions else ""
+
+
+def _spans(spans: tuple[Span, ...]) -> str:
+    return _some([f"{first}–{last}" if first < last else str(first) for first, last in spans])
+
+
+def _some(names: list[str], last: str = "and") -> str:
+    return listed(names, MOST_LISTED, last) if names else ""
+
+
+def _split(data: Dataset) -> str:
+    if data.test is None:
+        return ""
+    recipe, rows = data.recipe, count(len(data.test.rows), "row")
+    which = f"a random {percent(recipe.holdout)} ({rows}, seed {recipe.seed})"
+    if recipe.test:
+        which = f"the {rows} with {_conditions(recipe.test)}"
+    return f"The model was fitted to {len(data.train.rows):,} of these, and tested on {which}."
+
+
+def _outcome(data: Dataset) -> str:
+    sizes, rows = np.bincount(data.train.labels).tolist(), len(data.train.rows)
+    if data.is_softmax:
+        return (
+            f"The outcome, {name_of(data.recipe.target)}, had {len(sizes)} classes, and "
+            f"{name_of(data.classes[0])} was the reference."
+        )
+    return (
+        f"The event was {outcome_of(data, data.classes[1])}, which occurred in {sizes[1]:,} of the "
+        f"{rows:,} {'training ' if data.test else ''}rows ({percent(sizes[1] / rows)})."
+    )
+
+
+def _coding(data: Dataset) -> list[str]:
+    def name(column: str) -> str:
+        return name_of(data.table.short_name(column))
+
+    factors = list(dict.fromkeys(factor for term in data.recipe.terms for factor in term))
+    categories = [
+        f"{name(c)} (reference {name_of(next(iter(at)))})" for c, at in data.levels.items()
+    ]
+    numbers = [
+        f for f in factors if not (f.condition or f.categorical or data.table[f.column].is_text)
+    ]
+    products = [term for term in data.recipe.terms if len(term) > 1]
+
+    def written(factor: Factor) -> str:
+        return name(factor.column) if factor.categorical else name_of(str(factor))
+
+    kinds = [
+        ("Dummy variables coded {}.", categories),
+        (
+            "The model was linear on the log-odds in {}.",
+            [
+                name(f.column)
+                for f in numbers
+                if all(
+                    other.power == 1 and not other.log
+                    for other in numbers
+                    if other.column == f.column
+                )
+            ],
+        ),
+        ("It took the natural logarithm of {}.", [name(f.column) for f in numbers if f.log]),
+        ("A polynomial was used for {}.", [name(f.column) for f in numbers if f.power > 1]),
+        ("An indicator coded {}.", [written(f) for f in factors if f.condition]),
+        (
+            "The model included the interaction" + ("s {}." if products[1:] else " {}."),
+            [" × ".join(map(written, term)) for term in products],
+        ),
+    ]
+    return [text.format(_some([*dict.fromkeys(names)])) for text, names in kinds if names]
+
+
+def _dropped(data: Dataset, fit: Fit) -> list[str]:
+    names = [name_of(term_label(data, name)) for name, _ in fit.dropped]
+    why = "constant or determined by other terms"
+    return [f"The fit dropped {_some(names)}, as {why}."] if names else []
+
+
+def _method(data: Dataset, fit: Fit) -> list[str]:
+    model = "multinomial logistic regression" if data.is_softmax else "logistic regression"
+    kind = "completely" if fit.separation == "complete" else "quasi-completely"
+    said = (
+        []
+        if fit.separation == "none"
+        else [f"The data were {kind} separated, so no maximum-likelihood estimate exists."]
+    )
+    wald = (
+        "Intervals (95%) and p-values of odds ratios are Wald’s, and each term was tested by the "
+        "likelihood ratio of the model with and without it."
+    )
+    if fit.method == "maximum-likelihood":
+        said += [f"A {model} was fitted by maximum likelihood.", wald]
+    elif fit.method == "firth":
+        said.append(
+            f"A {model} was fitted by Firth’s penalised likelihood, with 95% profile-likelihood "
+            "intervals and penalised likelihood-ratio tests."
+        )
+    elif fit.standard_errors:
+        said.append(
+            f"A {model} was fitted with a faint L2 penalty on the separating terms alone, which "
+            "have no odds ratios. The other intervals (95%) and p-values are Wald’s."
+        )
+    else:
+        said.append(
+            f"A {model} was fitted with an L2 (ridge) penalty of {exact(fit.l2)} on the "
+            "coefficients of the z-scored terms, apart from the intercept. Shrunken estimates have "
+            "no valid intervals or p-values, so none is given."
+        )
+    if not fit.converged:
+        said.append("The fit did not converge, so its estimates are not reported.")
+    return [*said, "The analysis was done in logitbot."]

@@ -1,0 +1,156 @@
+"""The report's tables, apart from that of the odds ratios."""
+
+import numpy as np
+
+from bot.exports.blocks import Block, Grid, Line, Prose
+from bot.exports.phrases import NONE, name_of, outcome_of, p_cell
+from bot.wording import exact, loss, number, percent, term_label
+from bot.wording.checks import FINE, TRIPPED, UNCHECKED, sections
+from bot.wording.description import count_and_share, mean_and_deviation
+from bot.wording.fit_numbers import name_of_test
+from engine.dataset import Dataset
+from engine.description import describe
+from engine.exact.checks import Checks
+from engine.exact.conclusions import droppable
+from engine.exact.contrast import Results
+from engine.exact.inference import Estimate
+from engine.metrics import Metrics
+from engine.session import Session
+from engine.terms import term_name
+
+MOST_CLASSES_ACROSS = 5
+MOST_COEFFICIENTS = 120
+VERDICTS = {FINE: "Within limit", TRIPPED: "Outside limit"}
+
+
+def descriptive(data: Dataset) -> list[Grid]:
+    """Describe each column by outcome, in as many tables as the classes need."""
+    description = describe(data)
+    sizes, has_gaps = description.sizes, any(c.missing for c in description.columns)
+    rows: list[tuple[str, list[str], str, bool]] = []
+    for column in description.columns:
+        name, missing = name_of(data.table.short_name(column.column)), f"{column.missing:,}"
+        if column.levels:
+            rows.append((f"{name}, n (%)", [""] * len(sizes), missing, False))
+        else:
+            cells = ["{} ({})".format(*mean_and_deviation(spread)) for spread in column.spreads]
+            rows.append((f"{name}, mean (SD)", cells, missing, False))
+        for level in column.levels:
+            cells = list(map(count_and_share, level.counts, sizes))
+            rows.append((name_of(level.label), cells, "", True))
+    titles = [
+        f"{outcome_of(data, c)} (n = {n:,})" for c, n in zip(data.classes, sizes, strict=True)
+    ]
+    caption = f"The {sum(sizes):,} {'training ' if data.test else ''}rows, by outcome"
+    notes = ["SD, standard deviation."] if any(c.spreads for c in description.columns) else []
+    if any(column.levels for column in description.columns):
+        notes.append("Percentages are of the rows with that outcome.")
+    if has_gaps:
+        notes.append("Missing cells are counted in the whole file, and their rows were left out.")
+    grids = []
+    for start in range(0, len(sizes), MOST_CLASSES_ACROSS):
+        some = slice(start, start + MOST_CLASSES_ACROSS)
+        lines = [Line([name, *cells[some], gaps], is_level) for name, cells, gaps, is_level in rows]
+        grid = Grid(caption, ["Variable", *titles[some], "Missing"], lines, " ".join(notes))
+        grids.append(grid if has_gaps else grid.without("Missing"))
+    return grids
+
+
+def term_tests(results: Results) -> list[Block]:
+    data, fit = results.session.data, results.fit
+    if fit.method == "l2":
+        return [Prose("The terms were not tested, because the penalty makes such tests invalid.")]
+    known, lines = {test.term: test for test in fit.term_tests}, []
+    for term in droppable(data):
+        names = (data.table.short_name(f.column if f.categorical else str(f)) for f in term)
+        cells = [NONE] * 3
+        if test := known.get(term_name(term)):
+            cells = [number(round(test.chi2, 6)), str(test.df), p_cell(test.p_value)]
+        lines.append(Line([" × ".join(map(name_of, names)), *cells]))
+    notes = ["Each row compares the model with and without that term; df, degrees of freedom."]
+    if len(lines) < len(data.recipe.terms):
+        notes.append("A term that is part of an interaction is not tested alone.")
+    if len(known) < len(lines):
+        notes.append(
+            f"{NONE} The term adds nothing to the others, or there was no time to test it."
+        )
+    caption = f"{name_of_test(fit).capitalize()} of each term"
+    return [Grid(caption, ["Term", "χ²", "df", "p"], lines, " ".join(notes))]
+
+
+def performance(session: Session) -> Grid:
+    data = session.data
+    judged = {"Training": session.metrics, "Test": session.test_metrics}
+    header = ["Rows", "n", "AUC (95% CI)", "Sensitivity", "Specificity", "Accuracy", "Log-loss"]
+    lines = [
+        Line([kind if data.test else "All", *_scores(metrics)])
+        for kind, metrics in judged.items()
+        if metrics
+    ]
+    note = (
+        "AUC, area under the ROC curve, with DeLong’s interval where one exists. A row is "
+        f"predicted to be an event if its probability is at least {exact(session.threshold)}."
+    )
+    if data.is_softmax:
+        note = "A row is predicted to be its likeliest class. An AUC needs two classes."
+    note += " Figures from the rows that a model was fitted to are optimistic."
+    grid = Grid("How well the model predicts", header, lines, note)
+    return grid.without(*header[2:5]) if data.is_softmax else grid
+
+
+def _scores(metrics: Metrics) -> list[str]:
+    ranking = [""] * 3
+    if metrics.scores.ndim == 1:
+        auc, bounds = f"{metrics.auc:.3f}", metrics.auc_interval
+        specificity, sensitivity = np.diag(metrics.matrix) / metrics.matrix.sum(axis=1)
+        auc += f" ({bounds[0]:.3f} to {bounds[1]:.3f})" if bounds else ""
+        ranking = [auc, percent(sensitivity), percent(specificity)]
+    return [f"{metrics.rows:,}", *ranking, percent(metrics.accuracy), loss(metrics.log_loss)]
+
+
+def checks_made(session: Session, checks: Checks) -> Grid:
+    """Give each check's worst figure, and any other that is outside the limit."""
+    lines = []
+    unchecked: dict[str, list[str]] = {}
+    for section in sections(session, checks):
+        if section.verdict == UNCHECKED:
+            unchecked.setdefault(section.why_not, []).append(section.method)
+        for place, reading in enumerate(section.readings):
+            if place == 0 or reading.strain > 1:
+                figure = (reading.working or reading.figure).split(";")[0]
+                verdict = VERDICTS[TRIPPED if reading.strain > 1 else FINE]
+                cells = [name_of(reading.subject), figure, section.limit, verdict]
+                lines.append(Line(["" if place else section.method, *cells]))
+    notes = ["Each check gives its worst figure, and any other that is outside the limit."]
+    notes += [f"Not made ({why}): {', '.join(names)}." for why, names in unchecked.items()]
+    header = ["Check", "Of", "Figure", "Limit", "Result"]
+    return Grid("Checks of the model", header, lines, " ".join(notes), labels=len(header))
+
+
+def coefficients(results: Results) -> list[Block]:
+    data, fit = results.session.data, results.fit
+    if len(results.weights) > MOST_COEFFICIENTS:
+        return [Prose(f"The {len(results.weights):,} coefficients are in coefficients.csv.")]
+    lines = []
+    for outcome in data.classes[1:]:
+        if data.is_softmax:
+            title = f"{name_of(outcome)} against {name_of(data.classes[0])}"
+            lines.append(Line([title, *[""] * 4]))
+        lines += [
+            Line([name_of(term_label(data, weight.name)), *_weight(weight)], data.is_softmax)
+            for weight in results.weights
+            if weight.outcome == outcome
+        ]
+    header = ["Term", "Estimate", "SE", "95% CI", "p"]
+    note = "Each is per unit of its term, in the data’s own units."
+    grid = Grid("Coefficients, on the log-odds", header, lines, note)
+    if not fit.standard_errors:
+        return [grid.without(*header[2:])]
+    # Beside Firth's p-value, a standard error would invite Wald's test, which contradicts it.
+    return [grid.without("SE") if fit.method == "firth" else grid]
+
+
+def _weight(weight: Estimate) -> list[str]:
+    error = NONE if weight.standard_error is None else number(weight.standard_error)
+    bounds = " to ".join(number(end) for end in (weight.low, weight.high) if end is not None)
+    return [number(weight.coefficient, 4), error, bounds or NONE, p_cell(weight.p_value)]
