@@ -8,16 +8,17 @@ import numpy as np
 
 from engine.arrays import Array, Indices
 from engine.conditions import Condition, write_conditions
-from engine.errors import Refusal, listed, pick
+from engine.errors import Refusal, listed
 from engine.features import INTERCEPT, Feature, Part, design_matrix, expand, find_levels
 from engine.groups import find_groups
+from engine.labels import MAX_CLASSES as MAX_CLASSES
+from engine.labels import label_rows
 from engine.recipe import Recipe
-from engine.rows import eligible_rows, held_out_rows, span_of, usable_rows
+from engine.rows import held_out_rows, span_of, usable_rows
 from engine.scaling import Scaling
 from engine.table import Column, Table
 from engine.terms import Factor, columns_of
 
-MAX_CLASSES = 20
 MAX_DESIGN_CELLS = 20_000_000
 LARGEST_VALUE = 1e100  # products of two such numbers are still finite
 
@@ -184,7 +185,7 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
     used = [table[name] for name in columns_of(recipe.terms)]
     _check_columns(table, target, used, recipe)
     rows = usable_rows(table, [target, *used], recipe)
-    labels, outcomes, classes = _label(table, target, rows, recipe)
+    labels, outcomes, classes = label_rows(table, target, rows, recipe)
     levels = find_levels(table, rows, recipe.terms, dict(recipe.references))
     features = expand(table, recipe.terms, levels, recipe.omit_every_reference)
     _check_terms(table, rows, features, recipe)
@@ -248,71 +249,6 @@ def _check_terms(
                 f"{'row' if len(bad) == 1 else 'rows'} {numbers}. Use the term {column.name}>0 "
                 f"instead, or first leave such rows out: /dataset name:current where:{where}"
             )
-
-
-def _label(
-    table: Table, target: Column, rows: Indices, recipe: Recipe
-) -> tuple[Indices, tuple[str, ...], tuple[str, ...]]:
-    """Number the classes, the reference as 0. Return the labels, outcomes and class names."""
-    values, labels = np.unique(target.values[rows], return_inverse=True)
-    _check_classes(table, target, values, recipe)
-    outcomes = tuple(target.label(value) for value in values.tolist())
-    if table.class_names:
-        names = tuple(table.class_names[int(value)] for value in values)
-    else:  # a bare number would read badly in a sentence
-        names = outcomes if target.is_text else tuple(f"{target.name}={o}" for o in outcomes)
-    spellings = {word: index for words in (names, outcomes) for index, word in enumerate(words)}
-    offered = spellings if table.class_names else outcomes
-
-    def find(typed: str) -> int:
-        return spellings[pick(f"outcome of {target.name} called", typed, offered)]
-
-    if recipe.positive is not None:
-        chosen = find(recipe.positive)
-        other = names[1 - chosen] if len(names) == 2 else f"not {names[chosen]}"
-        return (labels == chosen).astype(np.intp), outcomes, (other, names[chosen])
-    if recipe.reference_class is None:
-        return labels, outcomes, names
-    first = find(recipe.reference_class)
-    order = [first, *(index for index in range(len(names)) if index != first)]
-    outcomes, names = (tuple(words[index] for index in order) for words in (outcomes, names))
-    return np.argsort(order)[labels], outcomes, names
-
-
-def _check_classes(table: Table, target: Column, values: Array, recipe: Recipe) -> None:
-    if len(values) > 2 and (values % 1).any():
-        raise Refusal(
-            f"{target.name} is a continuous measurement, with {len(values):,} different values. "
-            "Logistic regression predicts classes: choose a target such as pass or fail, "
-            f"or cut it with a condition, as in {_example_cut(target)}."
-        )
-    if len(values) > MAX_CLASSES:
-        raise Refusal(
-            f"{target.name} has {len(values):,} different values, over the limit of "
-            f"{MAX_CLASSES} classes. Choose a target with fewer"
-            + ("." if target.is_text else f", or cut it, as in {_example_cut(target)}.")
-        )
-    if len(values) < 2:
-        cause = "that is not excluded " if recipe.exclude else "in use "
-        value = target.label(values[0])
-        raise Refusal(
-            f"Only one class is left: every row {cause}has "
-            f"{value if table.condition(target.name) else f'{target.name} = {value}'}. "
-            "A model needs rows of both outcomes."
-        )
-    if recipe.exclude:
-        wanted = eligible_rows(table, recipe) & ~np.isnan(target.values)
-        lost = np.setdiff1d(target.values[wanted], values)
-        if len(lost):
-            raise Refusal(
-                f"That leaves no row with {target.name} = {target.label(lost[0])}. "
-                "Keep some rows of every class."
-            )
-
-
-def _example_cut(target: Column) -> str:
-    middle = float(np.nanquantile(target.values, 0.5, method="lower"))
-    return f"{target.name}>{target.label(middle)}"
 
 
 def _check_split(

@@ -12,7 +12,7 @@ from bot.views.stage import BOUNDARY, WRONG, Stage, boxes, pairs, same_weights, 
 from bot.wording import brief, exact, named
 from engine.arrays import Array, Indices
 from engine.exact.inference import probability_interval
-from engine.exact.steps import is_zero_or_one
+from engine.exact.steps import two_values
 from engine.model import logit, sigmoid
 from engine.session import Session
 
@@ -111,20 +111,19 @@ class Curve(Outcomes):
         super().__init__(session)
         (self.column,) = self.data.columns
         self.cells = self.data.table[self.column].values
-        # Nothing lies between the 0 and the 1 of a switch, unless a query asks about it.
-        self.is_switch = is_zero_or_one(self.data, self.column)
-        asked = dict(session.query).get(self.column, 0)
-        two_groups = (
-            self.is_switch and np.isin([asked, *self.cells[self.rows.places]], (0, 1)).all()
-        )
+        # Nothing lies between the two values of a switch, unless a query asks about it.
+        both = two_values(self.data, self.column) or ()
+        self.is_switch = bool(both)
+        drawn = [*dict(session.query).values(), *self.cells[self.rows.places]]
+        two_groups = np.isin(drawn, both).all()
         self.is_numeric = self.column not in self.data.levels and not two_groups
         title = "The S-curve" if self.is_numeric else "Probability by group"
+        if self.is_numeric and self.data.conditions:
+            title = "The model’s steps"
         scale = column_scale(self.data, self.column, session.query)
         if two_groups:
-            scale = Categories(
-                category_axis(self.data.table.short_name(self.column), ["0", "1"]),
-                np.array([0.0, 1.0]),
-            )
+            axis = category_axis(self.data.table.short_name(self.column), list(map(exact, both)))
+            scale = Categories(axis, np.array(both))
         self.lay_out(title, scale, self.cells[self.rows.places])
         self.about = (
             f"The model's {self.frame.y.label} against {self.data.table.short_name(self.column)}, "

@@ -53,7 +53,9 @@ class Surface(Plane):
         field, threshold = self.field(session), session.threshold
         xs, ys, scores = self.scores(session, MESH_POINTS)
         mesh = pairs(xs, ys[:, None], sigmoid(scores))
-        lines = np.stack([mesh[::MESH_EVERY], mesh.swapaxes(0, 1)[::MESH_EVERY]], axis=1)
+        sides = mesh, mesh.swapaxes(0, 1)  # of unequal length, where a condition adds a step
+        lines = np.concatenate([strokes(side[MESH_EVERY:-1:MESH_EVERY]) for side in sides])
+        rim = np.concatenate([strokes(side[[0, -1]]) for side in sides])
         sheet, hoops = field, []
         if self.is_flat(session):  # the corners alone would cut across the curve of the rim
             sheet = Field(xs[::4], ys[::4], scores[::4, ::4])
@@ -65,8 +67,8 @@ class Surface(Plane):
             *self.judged(session),
             Bands(sheet, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
             *hoops,
-            Line(strokes(np.concatenate(lines[1:-1])), MESH),
-            Line(strokes(np.concatenate(lines[[0, -1]])), RIM),
+            Line(lines, MESH),
+            Line(rim, RIM),
             *self.boundary(field, threshold, theme.BOUNDARY, height=threshold),
         ]
 

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from engine.conditions import SIGN
 from engine.dataset import Dataset
 from engine.long_names import LONGEST_NAME as LONGEST_NAME
 from engine.long_names import shortened
@@ -39,8 +40,17 @@ def named(text: str) -> str:
 def term_label(data: Dataset, name: str) -> str:
     """Write a weight's name for reading: x:y as x·y. A colon in a column's own name stays."""
     parts = next((feature.parts for feature in data.features if feature.name == name), ())
-    label = "·".join(part.name for part in parts) if len(parts) > 1 else name
+    label = (
+        "·".join(bracketed(part.name) if part.condition else part.name for part in parts)
+        if len(parts) > 1
+        else name
+    )
     return shortened(label, data.table.names)
+
+
+def bracketed(term: str) -> str:
+    """Put brackets round a condition that is multiplied: 2·a>0 would read as (2·a)>0."""
+    return f"({term})" if SIGN.search(term) and not re.search(r"[(\[]", term) else term
 
 
 def shorten(text: str, most: int) -> str:
@@ -74,7 +84,9 @@ def factor(value: float, digits: int = 3) -> str:
 def weighted_sum(weights: Sequence[float], values: Sequence[str], times: str = "·") -> str:
     """Write w1·a + w2·b + bias from (bias, w1, w2). Weights without a value are only counted."""
     bias, *slopes = weights
-    parts = [f"{number(w)}{times}{value}" for w, value in zip(slopes, values, strict=False)]
+    parts = [
+        f"{number(w)}{times}{bracketed(value)}" for w, value in zip(slopes, values, strict=False)
+    ]
     if len(slopes) > len(values):
         parts.append(f"… ({len(slopes) - len(values)} more)")
     return " + ".join([*parts, number(bias)]).replace(f"+ {MINUS}", f"{MINUS} ")

@@ -1,6 +1,6 @@
 """What a change of rows, terms or outcome did to the data, and what became of the weights."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,7 +18,6 @@ from engine.session import Session
 from engine.terms import plain_terms
 
 MOST_TERMS_NAMED = 6
-MOST_HELD_NAMED = 30
 
 
 def redraw_note(setting: str, value: float, before: Session, after: Session) -> str:
@@ -91,10 +90,8 @@ def _rows(old: Dataset, new: Dataset) -> str:
         notes.append(f"Back in use: {_row_numbers(back)}.")
     if new.test and new.recipe.test:
         instead = ", in place of the holdout" if old.recipe.holdout else ""
-        notes.append(
-            f"Testing on the {count(len(new.test.rows), 'row')} with "
-            f"{_conditions(new, new.recipe.test)}{instead}; {len(new.train.rows):,} are for training."
-        )
+        rows, which = count(len(new.test.rows), "row"), _conditions(new, new.recipe.test)
+        notes.append(f"Testing on the {rows} with {which}{instead}.")
         notes += _unsorted(new)
     elif new.test:
         instead = ", drawn by chance now" if old.recipe.test else ""
@@ -130,17 +127,6 @@ def _redrawn(old: Dataset, new: Dataset) -> str:
 def _threshold(before: Session, after: Session) -> str:
     is_reset = after.threshold != before.threshold
     return f"The threshold is back at {exact(after.threshold)}." if is_reset else ""
-
-
-def held_note(session: Session, given: Collection[str]) -> str:
-    """State the values that /predict chose for the columns that it was not given."""
-    data = session.data
-    held = [
-        f"{named(data.table.short_name(name))} = {named(data.table[name].label(value))}"
-        for name, value in session.query
-        if name not in given
-    ]
-    return f"Held at typical values: {listed(held, MOST_HELD_NAMED)}." if held else ""
 
 
 def _excluded(data: Dataset) -> set[int]:

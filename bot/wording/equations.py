@@ -16,13 +16,14 @@ from bot.wording import (
     term_label,
     weighted_sum,
 )
-from bot.wording.data_notes import held_note
 from engine import query
+from engine.errors import listed
 from engine.exact.inference import probability_interval
 from engine.model import class_probabilities, gradient, predict, sigmoid
 from engine.session import Session
 
 MOST_TERMS_SHOWN = 6
+MOST_HELD_NAMED = 30
 MOST_TERMS_IN_SHORT, MOST_WORDS_IN_SHORT = 4, 6
 MOST_TERMS_IN_FULL = 30
 
@@ -130,8 +131,19 @@ def query_answer(
         ]
         more = ", …" if len(values) > MOST_TERMS_SHOWN else ""
         heading = f"At {', '.join(values[:MOST_TERMS_SHOWN])}{more}:"
-        ending = [f"The model predicts **{verdict}**.", *filter(None, [held_note(session, given)])]
+        ending = [f"The model predicts **{verdict}**.", *filter(None, [_held_note(session, given)])]
     return "\n".join([heading, working, *ending, *_range_notes(session)])
+
+
+def _held_note(session: Session, given: Collection[str]) -> str:
+    """State the values that /predict chose for the columns that it was not given."""
+    data = session.data
+    held = [
+        f"{named(data.table.short_name(name))} = {named(data.table[name].label(value))}"
+        for name, value in session.query
+        if name not in given
+    ]
+    return f"Held at typical values: {listed(held, MOST_HELD_NAMED)}." if held else ""
 
 
 def _range_notes(session: Session) -> list[str]:

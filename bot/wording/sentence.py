@@ -1,10 +1,12 @@
 """What a student can paste into a write-up: odds, unit, n, adjustment, and association only."""
 
+from dataclasses import replace
 from itertools import groupby
 
-from bot.wording import count, exact, shorten
+from bot.wording import bracketed, count, exact, shorten
 from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
 from bot.wording.ratios import cell, interval, odds_ratio, place, rise, step_size
+from engine.conditions import Condition
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.comparisons import Pair, Shape
@@ -14,7 +16,7 @@ from engine.exact.inference import Estimate, kept_features, summarise
 from engine.exact.result import Fit, TermTest
 from engine.exact.surfaces import degree, is_about_a_surface
 from engine.long_names import LONGEST_NAME, shortened
-from engine.terms import Term, term_name
+from engine.terms import Factor, Term, term_name
 
 LEVEL = 0.05
 LONGEST_QUOTED = 300
@@ -201,7 +203,9 @@ def _evidence(change: Estimate) -> str:
 
 
 def _test(data: Dataset, fit: Fit, term: Term, test: TermTest) -> str:
-    names = [_whole(f.column if f.categorical else str(f)) for f in term]
+    names = [_whole(f.column) if f.categorical else _with_whole_name(f) for f in term]
+    if len(term) > 1:
+        names = [bracketed(n) if f.condition else n for n, f in zip(names, term, strict=True)]
     subject, present = "·".join(names), [{*other} for other in data.recipe.terms]
     # Without a's own term, a·b also stands for a itself, and its test is of more than interaction.
     if all({*term} - {factor} in present for factor in term):
@@ -219,7 +223,8 @@ def _tests_disagree(effect: Effect, tests: list[TermTest]) -> bool:
         return False
     by_intervals = not all(change.includes_one for change in changes)
     by_test = any(test.p_value < LEVEL for test in tests)
-    if effect.partners or effect.form == "power":  # there may well be a link, but a plain one
+    # There may well be a link, but a plain one. Several conditions each test only their own step.
+    if effect.partners or effect.form == "power" or len(tests) > 1:
         return by_test and not by_intervals
     return by_test != by_intervals
 
@@ -251,13 +256,13 @@ def _model(results: Results, about: Effect) -> str:
     if not others:
         state = "had no other columns" if about.partners else "was unadjusted"
         return f"the model ({details}) {state}"
-    return f"the model ({details}) was adjusted for {_all([_whole(name) for name in others])}"
+    return f"the model ({details}) was adjusted for {_all(others)}"
 
 
 def _method(data: Dataset, fit: Fit) -> str:
     size = f"n = {len(data.train.rows):,}"
     if data.recipe.where:
-        size += f" with {_all([_whole(str(condition)) for condition in data.recipe.where])}"
+        size += f" with {_all(list(map(_with_whole_name, data.recipe.where)))}"
     if fit.method == "firth":
         return f"{size}, Firth’s fit"
     if fit.method == "l2" and not fit.standard_errors:
@@ -269,8 +274,14 @@ def _as_entered(data: Dataset, column: str) -> str:
     """Adjusting for visits>0 is less than adjusting for visits, and a reader should know."""
     factors = {f.base: None for term in data.recipe.terms for f in term if f.column == column}
     if all(factor.log or factor.condition for factor in factors):
-        return ", ".join(map(str, factors))
-    return column
+        return ", ".join(map(_with_whole_name, factors))
+    return _whole(column)
+
+
+def _with_whole_name(item: Factor | Condition) -> str:
+    if isinstance(item, Factor) and item.condition:
+        item = item.condition
+    return str(replace(item, column=_whole(item.column)))
 
 
 def _all(items: list[str]) -> str:
