@@ -5,6 +5,7 @@ from bot.views.summary_chart import Block, summary_chart
 from bot.wording import brief, count, escape, lines, named, ratios
 from bot.wording.description import count_and_share, mean_and_deviation, ratio_and_interval
 from bot.wording.sentence import outcome_in_words
+from bot.workers.timed_fit import time_left
 from engine.dataset import Dataset
 from engine.description import Description, describe
 from engine.errors import listed
@@ -16,7 +17,7 @@ from engine.session import Session
 def summary_picture(session: Session) -> Picture:
     data = session.data
     description = describe(data)
-    blocks = list(map(Block, description.columns, crude_fits(session)))
+    blocks = list(map(Block, description.columns, crude_fits(session, time_left())))
     ranked = sorted(blocks, key=lambda block: -_strength(block.crude))
     chart, drawn = summary_chart(data, description.sizes, blocks, ranked)
     caption = sentences(

@@ -40,7 +40,7 @@ class Block(NamedTuple):
     def why_unknown(self) -> str:
         if self.crude.fit:
             return "no OR where an outcome has no rows"
-        return "no OR: it never varies, or is too extreme to fit"
+        return "no OR: it never varies, or could not be fitted in time"
 
 
 class _Row(NamedTuple):

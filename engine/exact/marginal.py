@@ -17,6 +17,7 @@ from engine.exact.inference import Z_95, weights_root
 from engine.exact.steps import step_of
 from engine.features import Part
 from engine.model import class_probabilities, sigmoid
+from engine.session import Session
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,9 @@ def marginal_effects(
     """Return these columns' effects, or all: on class 1, or under softmax on each class."""
     session = results.session
     is_ordinary = results.fit.method == "maximum-likelihood" and not session.data.is_softmax
-    root = weights_root(session) if errors and is_ordinary else None
-    probabilities = class_probabilities(session.metrics.scores)
-    return [
-        effect
-        for column in results.columns
-        if column in columns or not columns
-        for effect in _effects(_Moved(results, column, probabilities, root))
-    ]
+    rows = _Rows(session, weights_root(session) if errors and is_ordinary else None)
+    wanted = [column for column in results.columns if column in columns or not columns]
+    return [effect for column in wanted for effect in _effects(_Moved(results, column, rows))]
 
 
 def _effects(moved: "_Moved") -> list[Marginal]:
@@ -90,6 +86,35 @@ def _effects(moved: "_Moved") -> list[Marginal]:
     return found
 
 
+class _Rows:
+    """The training rows as they are: what every column's effect has in common."""
+
+    def __init__(self, session: Session, root: Array | None) -> None:
+        self.design, self.coefficients = session.data.train.design, session.coefficients
+        self.root = root  # of the weights' covariance, if errors are wanted
+        self.probabilities = class_probabilities(session.metrics.scores)
+        no, yes = self.probabilities.T[:2]
+        self.steepness = no * yes  # dp/dz, for two classes
+        self.bend = self.steepness * (no - yes)  # and its own slope
+        self.mean_steepness = float(self.steepness.mean())
+
+    @cached_property
+    def _even_slant(self) -> Array:
+        return np.asarray(self.bend @ self.design / len(self.bend))
+
+    def mean_slope(self, rises: Array) -> float:
+        """Return the mean of dp/dz × `rises`, which may be one value for every row."""
+        if len(rises) == 1:
+            return self.mean_steepness * float(rises[0])
+        return float(self.steepness @ rises) / len(rises)
+
+    def slant(self, rises: Array) -> Array:
+        """Return how that mean changes with each weight, while `rises` stays."""
+        if len(rises) == 1:
+            return self._even_slant * float(rises[0])
+        return np.asarray((self.bend * rises) @ self.design / len(rises))
+
+
 @dataclass(eq=False)
 class _Moved:
     """The training rows with one column moved. Each feature that reads it is own × rest.
@@ -99,12 +124,11 @@ class _Moved:
 
     results: Results
     column: str
-    probabilities: Array  # of each class, in the rows as they are
-    root: Array | None  # of the weights' covariance, if errors are wanted
+    rows: _Rows
 
     def __post_init__(self) -> None:
         self.session, self.data = self.results.session, self.results.session.data
-        self.coefficients = self.session.coefficients
+        self.coefficients, self.root = self.rows.coefficients, self.rows.root
         self.own: dict[int, list[Part]] = {}
         self.rest: dict[int, Array] = {}
         for place, feature in enumerate(self.data.features, start=1):
@@ -136,25 +160,25 @@ class _Moved:
         slant = variances @ self.data.train.design / len(p)
         for place in self.own:
             cell = cells.get(place, np.zeros(1)) - scaling.centre[place]
-            slant[place] = _mean_product(variances, cell) / scaling.spread[place]
+            total = variances.sum() * cell[0] if len(cell) == 1 else variances @ cell
+            slant[place] = total / len(p) / scaling.spread[place]
         return p.mean(keepdims=True), slant
 
     def slope(self) -> tuple[Array, Array]:
         """Return the mean of dp/dx, which for two classes is p(1 - p) × dz/dx."""
         values = self.data.training_values(self.column)
         cells = {place: _slope(own, values) * self.rest[place] for place, own in self.own.items()}
-        rises, every = self._score(cells), self.probabilities
+        rises, every = self._score(cells), self.rows.probabilities
         if self.data.is_softmax:
             rises = np.column_stack([np.zeros(len(rises)), rises])
             rises = rises - (every * rises).sum(axis=1, keepdims=True)
             return (every * rises).mean(axis=0), np.zeros(0)
-        p = every[:, 1]
-        variances, slant = every[:, 0] * p, np.zeros(0)
+        slant = np.zeros(0)
         if self.root is not None:
-            slant = (variances * (1 - 2 * p) * rises) @ self.data.train.design / len(p)
+            slant = self.rows.slant(rises)
             for place, cell in cells.items():
-                slant[place] += _mean_product(variances, cell) / self.data.scaling.spread[place]
-        return np.array([_mean_product(variances, rises)]), slant
+                slant[place] += self.rows.mean_slope(cell) / self.data.scaling.spread[place]
+        return np.array([self.rows.mean_slope(rises)]), slant
 
     def error(self, slant: Array) -> float | None:
         return None if self.root is None else float(np.linalg.norm(slant @ self.root[0]))
@@ -173,11 +197,6 @@ class _Moved:
         weights[0] -= scaling.centre[places] @ self.coefficients[places]
         weights[places] = 0.0
         return self.data.train.design @ weights
-
-
-def _mean_product(rows: Array, cells: Array) -> float:
-    """`cells` may be one value that stands for every row."""
-    return float(rows.mean() * cells[0] if len(cells) == 1 else rows @ cells / len(rows))
 
 
 def _product(parts: list[Part], values: Array) -> Array:

@@ -20,7 +20,8 @@ def readable_step(spread: float) -> float:
 
 def two_values(data: Dataset, column: str) -> tuple[float, float] | None:
     """Return a numeric column's values if it has just two, as when 1 and 2 stand for the sexes."""
-    if column in data.levels:
+    first_few = data.table[column].values[data.train.rows[:8]].tolist()  # they usually settle it
+    if column in data.levels or len(set(first_few)) > 2:
         return None
     values = data.training_values(column)
     low, high = float(values.min()), float(values.max())
