@@ -1,12 +1,11 @@
 """What a student can paste into a write-up: odds, unit, n, adjustment, and association only."""
 
-from dataclasses import replace
 from itertools import groupby
 
-from bot.wording import bracketed, count, exact, shorten
+from bot.wording import bracketed, count, exact
 from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
 from bot.wording.ratios import cell, interval, odds_ratio, place, rise, step_size
-from engine.conditions import Condition
+from bot.wording.report_names import as_entered, said_once, whole_name, with_whole_name
 from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.comparisons import Pair, Shape
@@ -15,11 +14,10 @@ from engine.exact.contrast import Contrast, Effect, Results
 from engine.exact.inference import Estimate, kept_features, summarise
 from engine.exact.result import Fit, TermTest
 from engine.exact.surfaces import degree, is_about_a_surface
-from engine.long_names import LONGEST_NAME, shortened
-from engine.terms import Factor, Term, term_name
+from engine.terms import Term, term_name
 
 LEVEL = 0.05
-LONGEST_QUOTED = 300
+DEEDS = {"pass": "passing", "fail": "failing"}  # the built-in outcomes that are done, not had
 
 
 def sentence(results: Results) -> str:
@@ -32,7 +30,7 @@ def sentence(results: Results) -> str:
     is_surface = is_about_a_surface(results.session)
     parts = _surface(results) if is_surface else _about_one_column(results, about)
     text = " ".join(f"{part[0].upper()}{part[1:]}." for part in parts if part)
-    return _said_once(text, data.table.names)
+    return said_once(text, data.table.names)
 
 
 def _about_one_column(results: Results, about: Effect) -> list[str]:
@@ -43,7 +41,7 @@ def _about_one_column(results: Results, about: Effect) -> list[str]:
         parts += [_test(data, fit, term, test) for term, test in tests.items()]
     verdict = _verdict(about, fit, disagree)
     if _differ_among_themselves(results, about):
-        reference = cell(data, about.column, about.contrasts[0].pair.start, _whole)
+        reference = cell(data, about.column, about.contrasts[0].pair.start, whole_name)
         verdict = f"so the levels differ, though each comparison with {reference} is inconclusive"
     return [*parts, verdict, _model(results, about)]
 
@@ -84,7 +82,7 @@ def _surface(results: Results) -> list[str]:
     outcome = "each class" if data.is_softmax else outcome_in_words(data, data.classes[1])
     parts = [
         f"the log-odds of {outcome} were fitted as a polynomial of degree {degree(session)} in "
-        f"{_all(list(map(_whole, data.columns)))} ({count(len(kept_features(session)), 'term')}, "
+        f"{_all(list(map(whole_name, data.columns)))} ({count(len(kept_features(session)), 'term')}, "
         f"{_method(data, fit)})"
     ]
     if summary.likelihood_ratio is not None and summary.p_value is not None:
@@ -96,9 +94,17 @@ def _surface(results: Results) -> list[str]:
 def outcome_in_words(data: Dataset, label: str) -> str:
     """A file's own label, such as "yes", means nothing without its column."""
     if data.target_condition:
-        return _whole(label)
-    is_bare = data.recipe.upload is not None and data.table[data.recipe.target].is_text
-    return f"{_whole(data.recipe.target)} = {_whole(label)}" if is_bare else _whole(label)
+        return whole_name(label)
+    if data.recipe.upload is not None:
+        is_bare = data.table[data.recipe.target].is_text
+        return (
+            f"{whole_name(data.recipe.target)} = {whole_name(label)}"
+            if is_bare
+            else whole_name(label)
+        )
+    if label.startswith(f"{data.recipe.target}="):
+        return label
+    return DEEDS.get(label) or f"being {label}".replace("being not ", "not being ")
 
 
 def _claims(data: Dataset, effect: Effect) -> list[str]:
@@ -117,22 +123,22 @@ def _unknown(data: Dataset, effect: Effect) -> str:
         return ""
     subjects = []
     for pair in effect.unknown:
-        level = place(data, ((pair.column, pair.end),), _whole)
-        subject = level if effect.form in ("category", "condition") else _whole(pair.column)
+        level = place(data, ((pair.column, pair.end),), whole_name)
+        subject = level if effect.form in ("category", "condition") else whole_name(pair.column)
         subjects.append(subject + _stratum(data, pair))
     return f"the data give no finite odds ratio for {listed([*dict.fromkeys(subjects)], 6, 'or')}"
 
 
 def _one_change(data: Dataset, effect: Effect) -> str:
     """A step in a number, or the one level against the other: in each stratum, for each class."""
-    column, pair = _whole(effect.column), effect.contrasts[0].pair
+    column, pair = whole_name(effect.column), effect.contrasts[0].pair
     if effect.step:
         change = f"each {step_size(effect.step)}-unit increase in {column}"
     elif effect.form == "log":
         change = f"each {rise(pair.end)} {'of' if pair.end == 2 else 'in'} {column}"
     else:
-        end = place(data, ((pair.column, pair.end),), _whole)
-        change = f"having {end} rather than {cell(data, pair.column, pair.start, _whole)}"
+        end = place(data, ((pair.column, pair.end),), whole_name)
+        change = f"having {end} rather than {cell(data, pair.column, pair.start, whole_name)}"
     items, outcome = [], None
     for contrast in effect.contrasts:
         text = f"{odds_ratio(contrast.change)} times"
@@ -147,22 +153,22 @@ def _levels(data: Dataset, contrasts: list[Contrast]) -> str:
     first = contrasts[0]
     column, reference = first.pair.column, ((first.pair.column, first.pair.start),)
     items = [
-        f"{odds_ratio(c.change)} for {cell(data, column, c.pair.end, _whole)}"
+        f"{odds_ratio(c.change)} for {cell(data, column, c.pair.end, whole_name)}"
         f"{_stratum(data, c.pair)}{_evidence(c.change)}"
         for c in contrasts
     ]
     return (
-        f"compared with {place(data, reference, _whole)}, "
+        f"compared with {place(data, reference, whole_name)}, "
         f"{_odds_of(data, first.change.outcome, 'odds ratio')} was {_all(items)}"
     )
 
 
 def _curves(data: Dataset, effect: Effect) -> list[str]:
     claims = []
-    column = _whole(effect.column)
+    column = whole_name(effect.column)
     by_curve = groupby(effect.contrasts, lambda c: (c.change.outcome, c.pair.stratum))
     for (outcome, stratum), contrasts in by_curve:
-        where = f"at {place(data, stratum, _whole)}, " if stratum else ""
+        where = f"at {place(data, stratum, whole_name)}, " if stratum else ""
         shape = _shape(column, effect.shapes[outcome, stratum])
         items = [
             f"{odds_ratio(c.change)} as {column} went from {exact(c.pair.start)} to "
@@ -189,11 +195,11 @@ def _shape(column: str, shape: Shape) -> str:
 
 def _odds_of(data: Dataset, outcome: str, noun: str = "odds") -> str:
     text = f"the {noun} of {outcome_in_words(data, outcome)}"
-    return f"{text} rather than {_whole(data.classes[0])}" if data.is_softmax else text
+    return f"{text} rather than {whole_name(data.classes[0])}" if data.is_softmax else text
 
 
 def _stratum(data: Dataset, pair: Pair) -> str:
-    return f" at {place(data, pair.stratum, _whole)}" if pair.stratum else ""
+    return f" at {place(data, pair.stratum, whole_name)}" if pair.stratum else ""
 
 
 def _evidence(change: Estimate) -> str:
@@ -203,7 +209,7 @@ def _evidence(change: Estimate) -> str:
 
 
 def _test(data: Dataset, fit: Fit, term: Term, test: TermTest) -> str:
-    names = [_whole(f.column) if f.categorical else _with_whole_name(f) for f in term]
+    names = [whole_name(f.column) if f.categorical else with_whole_name(f) for f in term]
     if len(term) > 1:
         names = [bracketed(n) if f.condition else n for n, f in zip(names, term, strict=True)]
     subject, present = "·".join(names), [{*other} for other in data.recipe.terms]
@@ -249,7 +255,7 @@ def _model(results: Results, about: Effect) -> str:
     if fit.method == "firth" and any(c.change.log_interval for c in about.contrasts):
         details += " with profile intervals"
     others = [
-        _as_entered(data, name)
+        as_entered(data, name)
         for name in results.columns
         if name not in (about.column, *about.partners)
     ]
@@ -262,7 +268,7 @@ def _model(results: Results, about: Effect) -> str:
 def _method(data: Dataset, fit: Fit) -> str:
     size = f"n = {len(data.train.rows):,}"
     if data.recipe.where:
-        size += f" with {_all(list(map(_with_whole_name, data.recipe.where)))}"
+        size += f" with {_all(list(map(with_whole_name, data.recipe.where)))}"
     if fit.method == "firth":
         return f"{size}, Firth’s fit"
     if fit.method == "l2" and not fit.standard_errors:
@@ -270,38 +276,5 @@ def _method(data: Dataset, fit: Fit) -> str:
     return size
 
 
-def _as_entered(data: Dataset, column: str) -> str:
-    """Adjusting for visits>0 is less than adjusting for visits, and a reader should know."""
-    factors = {f.base: None for term in data.recipe.terms for f in term if f.column == column}
-    if all(factor.log or factor.condition for factor in factors):
-        return ", ".join(map(_with_whole_name, factors))
-    return _whole(column)
-
-
-def _with_whole_name(item: Factor | Condition) -> str:
-    if isinstance(item, Factor) and item.condition:
-        item = item.condition
-    return str(replace(item, column=_whole(item.column)))
-
-
 def _all(items: list[str]) -> str:
     return listed(items, most=len(items))
-
-
-def _whole(name: str) -> str:
-    """A sentence for a report must not abbreviate, unless a name is absurdly long."""
-    return (
-        name
-        if len(name) <= LONGEST_NAME
-        else f"“{shorten(' '.join(name.split()), LONGEST_QUOTED)}”"
-    )
-
-
-def _said_once(text: str, names: list[str]) -> str:
-    """Give a long name whole the first time, and in its short form after that."""
-    for name in names:
-        quoted = _whole(name)
-        if quoted != name:
-            first, found, rest = text.partition(quoted)
-            text = first + found + rest.replace(quoted, f"“{shortened(name, names)}”")
-    return text

@@ -21,7 +21,7 @@ def test_hours_in_full():
     for figure in ("**4.50** per 1", "SE 0.629", "Deviance 16.06", "AIC 20.06", "χ²(1) = 11.7"):
         assert figure in report.details
     assert report.sentence == (
-        "Each 1-unit increase in hours was associated with 4.50 times the odds of pass "
+        "Each 1-unit increase in hours was associated with 4.50 times the odds of passing "
         "(95% CI 1.31 to 15.4, p = 0.017). The model (n = 20) was unadjusted."
     )
 

@@ -124,6 +124,7 @@ class Data(Topic, name="Choose the data"):
     @handles("swap")
     async def swap_outcome(self, exchange: Exchange, kind: str, number: str, place: str) -> None:
         seat = await self.seat(exchange, kind)
+        self.expect_model(exchange, seat)
         data = (await self.models.current(seat)).session.data
         if data.other_outcome is None:
             raise Refusal(
