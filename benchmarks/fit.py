@@ -17,41 +17,20 @@ from glum import GeneralizedLinearRegressor
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
+from benchmarks.problems import TOLERANCES, problem, uploaded
 from engine.arrays import Array
-from engine.dataset import prepare
 from engine.exact.fit import exact_fit
 from engine.model import sigmoid
-from engine.recipe import Recipe
 from engine.session import Session
-from engine.table import Column, Table
-from engine.terms import plain_terms
 
 Answer = tuple[Array, Array]  # coefficients and standard errors, the intercept first
 Peer = Callable[[Array, Array, float], Answer]
 
 SHAPES = [(20, 1), (200, 2), (10_000, 3), (200_000, 10), (100_000, 50)]
-TOLERANCES = [1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-10, 1e-12]
 ACCURACY = 1e-6
 SEARCH_S = 6.0  # for one peer to reach that accuracy on one problem
 ROUNDS = 7
 ROUND_S = 0.03
-
-
-def problem(rows: int, terms: int, badly_scaled: bool) -> tuple[Array, Array]:
-    """Draw correlated columns. Badly scaled ones are off centre, in units from 0.001 to 10,000."""
-    random = np.random.default_rng(rows + terms)
-    x = random.normal(size=(rows, terms)) + 0.5 * random.normal(size=(rows, 1))
-    scores = x @ random.normal(size=terms) * 1.5 / np.sqrt(terms) - 0.5
-    y = (random.random(rows) < sigmoid(scores)).astype(float)
-    return ((x + 5) * np.logspace(4, -3, terms) if badly_scaled else x), y
-
-
-def uploaded(x: Array, y: Array) -> Session:
-    columns = [Column(f"x{index}", values.copy()) for index, values in enumerate(x.T)]
-    terms = plain_terms(*(column.name for column in columns))
-    recipe = Recipe("benchmark.csv", 1, target="y", terms=terms, standardize=True)
-    data = prepare(Table((*columns, Column("y", y))), recipe)
-    return Session(data, data.zero_weights())
 
 
 def logitbot(session: Session) -> Answer:

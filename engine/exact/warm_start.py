@@ -38,16 +38,17 @@ def refit(
             if (inverse := inverse_over(curvature, free)) is None:
                 return None
             step = inverse.dot(gradient)
-            decrement = float(gradient.dot(step))
-            while not decrement < CLOSE_ENOUGH:
-                gradient = objective.gradient(weights - step)
-                following = inverse.dot(gradient)
-                before, decrement = decrement, float(gradient.dot(following))
+            decrement = left = float(gradient.dot(step))
+            while not left < CLOSE_ENOUGH:
+                weights = weights - step
+                gradient = objective.gradient(weights)
+                step = inverse.dot(gradient)
+                before, decrement = decrement, float(gradient.dot(step))
                 if not decrement < before:
                     return None
-                weights, step = weights - step, following
                 if decrement > before / LEAST_PROGRESS:
                     break
+                left = decrement * decrement / before  # after the next step, at the same rate
             else:
                 return np.asarray(weights - step)
             gradient, curvature = objective.derivatives(weights)
