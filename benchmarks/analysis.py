@@ -32,7 +32,7 @@ STAGES = ("fit", "term tests", "crude fits", "VIF", "influence", "10 folds")
 SHAPES = [(200, 3), (200, 10), (2_000, 10), (20_000, 10), (200_000, 3), (200_000, 10)]
 SEED = 1
 ACCURACY = 1e-5  # as a share of a stage's largest figure
-ROUNDS, ROUND_S = 3, 0.1
+ROUNDS, ROUND_S = 5, 0.1
 
 Analysis = Callable[[], Iterator[object]]  # it yields each stage's figures
 
