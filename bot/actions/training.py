@@ -90,4 +90,4 @@ def _separation(session: Session) -> str:
             f"Threshold {exact(session.threshold)} makes {count(errors, 'error')}, "
             "but 0.5 would make none."
         )
-    return f"{sides} Larger weights now always lower the loss, so no model is the best."
+    return f"{sides} Now the weights grow without end."

@@ -8,6 +8,9 @@ from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.wording.controls import MAX_BUTTONS, Button, ButtonStyle, ControlRow, control
 
+# In letters. A row that is wider than a phone wraps, and leaves a button alone on a line.
+ROW_WIDTH, BUTTON_PADDING = 40, 5
+
 
 def act(kind: RoomKind, revision: Revision, *line: object) -> str:
     """Write the control that carries any command. A menu's options are its lines.
@@ -41,8 +44,7 @@ def weight_rows(kind: RoomKind, revision: Revision, seat: Seat | None = None) ->
     ]
     if kind.is_shared or not taps:
         return []
-    taps.append(Button("Set…", control("values", *shown)))
-    return [taps] if len(taps) <= MAX_BUTTONS else [taps[:4], taps[4:]]
+    return in_rows(taps[:-2], [*taps[-2:], Button("Set…", control("values", *shown))])
 
 
 def learning_buttons(seat: Seat, kind: RoomKind, revision: Revision) -> list[Button]:
@@ -65,11 +67,16 @@ def undo_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
 
 
 def in_rows(*groups: list[Button]) -> list[ControlRow]:
-    """Put groups of buttons side by side while they fit, and never part a small one."""
+    """Put groups of buttons side by side while they fit a phone, and never part a small one."""
     rows: list[list[Button]] = []
     for group in groups:
-        if rows and len(rows[-1]) + len(group) <= MAX_BUTTONS:
+        if rows and _fits([*rows[-1], *group]):
             rows[-1] += group
         else:
             rows += [group[at : at + MAX_BUTTONS] for at in range(0, len(group), MAX_BUTTONS)]
     return [*rows]
+
+
+def _fits(row: list[Button]) -> bool:
+    width = sum(len(button.label) + BUTTON_PADDING for button in row)
+    return len(row) <= MAX_BUTTONS and width <= ROW_WIDTH

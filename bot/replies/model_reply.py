@@ -112,13 +112,13 @@ def describe(
         log.exception("Could not plan the picture for %s", command)  # the numbers must still go
     caption = picture.caption if picture else NO_PICTURE
     notes = lines(note, command.note(before or after, after))
-    scores = score_lines(before, after, figures)
     if command.reports_fit and after.fit:
+        scores = score_lines(before, after, [figure for figure in figures if figure != "errors"])
         text = lines(notes, fit_report(after, in_lesson).text, scores, "" if picture else caption)
-        return Reply(text, picture, stays=True)
+        return Reply(text.strip(), picture, stays=True)
     if command.view_of(after) != "model":
         return Reply(lines(notes, caption), picture)
     equation = short_equation(after, command.sets_weights) if "equation" in figures else ""
     if command.answers:
         return Reply(lines(notes, equation), picture)
-    return Reply(lines(scores, equation, notes, caption), picture)
+    return Reply(lines(score_lines(before, after, figures), equation, notes, caption), picture)

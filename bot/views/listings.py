@@ -14,8 +14,8 @@ from engine.table import Column
 ROWS_PER_PAGE = 20
 HISTORY_LINES = 12
 MOST_COLUMNS = 2
-TABLE_WIDTH = 30  # characters that fit 300 px
-TRUTH_WIDTH, NAME_WIDTH = 7, 5
+TABLE_WIDTH = 28  # characters that fit 300 px
+TRUTH_WIDTH, NAME_WIDTH = 6, 5
 
 
 class PastChange(NamedTuple):
@@ -65,7 +65,7 @@ def _table(session: Session, page: int) -> str:
     truths = [data.classes[label].removeprefix(f"{data.recipe.target}=") for label in labels]
     shown = chances[np.arange(len(labels)), labels if data.is_softmax else 1].tolist()
     judgements = [
-        probability(p).replace(" ", "")
+        probability(p).replace(" 0", "")
         + ("✓" if is_right else "✗")
         + ("T" if place >= judged[0].rows else " " if data.test else "")
         for p, is_right, place in zip(shown, verdicts == labels, places, strict=True)

@@ -51,7 +51,7 @@ class FitReport:
     @property
     def text(self) -> str:
         """The reply, in Discord Markdown: the sentence, and what must be known to trust it."""
-        quoted = f"> {escape(_cut(self.sentence, LONGEST_SENTENCE))}"
+        quoted = f"> {escape(_cut(self.sentence, LONGEST_SENTENCE))}\n"
         lead = ["**For your report**", quoted] if self.results.fit.converged else []
         return "\n".join([*lead, *_as_many_as_fit(self._warnings, MOST_WARNING_CHARACTERS)])
 

@@ -31,7 +31,7 @@ def _line(*parts: str) -> str:
 def score_lines(
     before: Session | None, after: Session, figures: Collection[Figure] = FIGURES
 ) -> str:
-    """Give the figures as before → after, in lines that are short enough for a phone."""
+    """Give the figures as before → after, each on a line that a phone does not wrap."""
     if before and not before.data.predicts_the_same(after.data):
         before = None  # figures for another file or outcome would only mislead
     if after.data.recipe.upload is not None and not after.weights.any():
@@ -44,10 +44,10 @@ def score_lines(
     first = changes(old, after.metrics, "log-loss")
     if first and after.epoch:
         first.append(f"epoch {after.epoch:,}")
-    text = lines(_line(*first), _line(*changes(old, after.metrics, "accuracy", "errors")))
+    text = lines(_line(*first), *map(_line, changes(old, after.metrics, "accuracy", "errors")))
     if test := after.test_metrics:
         tested = changes(before.test_metrics if before else None, test, "log-loss", "accuracy")
-        text = lines(text, f"Test: {' · '.join(tested)}" if tested else "")
+        text = lines(text, *(f"Test {figure}" for figure in tested))
     return text
 
 

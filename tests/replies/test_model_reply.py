@@ -27,7 +27,7 @@ def test_false_positives_and_negatives_keep_their_places():
     x = [1] * 7 + [1] * 2 + [-1] * 11 + [-1] * 5
     y = [1] * 7 + [0] * 2 + [0] * 11 + [1] * 5
     start = session_on({"x": x}, y, standardize=False)
-    assert "Accuracy 48% → 72% · errors 13 → 7" in said("/weights 1", start=start)
+    assert "Accuracy 48% → 72%\nErrors 13 → 7" in said("/weights 1", start=start)
     kinds = "2 false positives, 5 false negatives, 7 true positives, 11 true negatives"
     assert kinds in details(play(start, "/weights 1"), "model").text
 
@@ -39,7 +39,9 @@ def test_training_and_test_figures_keep_their_places():
     text = plain(details(session, "model").text)
     assert re.search(rf"\n150 training rows\n.*\n{train} false positives, 0 false neg", text)
     assert re.search(rf"\n50 test rows\n.*\n{test} false positives, 0 false neg", text)
-    assert re.search(rf"errors \d+ → {train}\nTest: .* → {100 - 2 * test}%\n", said(*lines))
+    assert re.search(
+        rf"→ {train}\nTest log-loss .*\nTest accuracy .* → {100 - 2 * test}%\n", said(*lines)
+    )
 
 
 CANCER, HOLD_OUT = "/dataset cancer", "/dataset current holdout:0.3"

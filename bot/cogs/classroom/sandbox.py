@@ -66,7 +66,7 @@ class Sandboxes(Topic, name="Your own copy"):
         await self._take(exchange, await CLASS.current(self.store, exchange.member))
 
     async def _take(self, exchange: Exchange, shared: Revision) -> None:
-        await self.take_copy(exchange, "copied from the class", shared.session, shared.number)
+        await self.take_copy(exchange, "from the class", shared.session, shared.number)
 
     @app_commands.command()
     async def undo(self, interaction: Interaction) -> None:

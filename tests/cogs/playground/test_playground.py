@@ -65,8 +65,8 @@ async def test_a_reply_says_who_changed_what(teacher):
     text = (await teacher.classmate(name="@everyone **x**")("/train 50")).text
     assert "@\u200beveryone \\*\\*x\\*\\*: /train epochs:50" in text
     assert "Log-loss 0.430 → **0.034** · epoch 50" in text
-    assert "Accuracy 77% → **100%** · errors 46 → **0**" in text
-    assert "no model is the best" in text
+    assert "Accuracy 77% → **100%**\nErrors 46 → **0**" in text
+    assert "grow without end" in text
     assert "/lesson name:tour" in text
 
 
