@@ -1,13 +1,16 @@
 """A message's text, buttons, menus and forms, as a terminal shows and works them."""
 
+import re
+import time
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 import simcord
 from discord import ComponentType
 
 from bot.local.typed import read_file, read_value
-from bot.wording import lines, plain
+from bot.wording import count, lines, plain
 from engine.errors import Refusal, pick
 
 Component = dict[str, Any]
@@ -38,7 +41,7 @@ def menus(message: simcord.ResponseMessage) -> list[Component]:
 
 
 def text_of(message: simcord.ResponseMessage) -> str:
-    return plain(lines(message.content, *_text(message.components)))
+    return plain(_with_dates(lines(message.content, *_text(message.components))))
 
 
 def controls_of(message: simcord.ResponseMessage) -> str:
@@ -102,3 +105,17 @@ def _entry(label: str, field: Component, text: str) -> object:
     if len(values) > 1:
         raise Refusal(f"{label} takes one choice.")
     return values[0] if values else None
+
+
+def _with_dates(text: str) -> str:
+    """Discord's client shows a timestamp in the reader's time zone, or as the time until then."""
+
+    def shown(stamp: re.Match[str]) -> str:
+        moment = datetime.fromtimestamp(int(stamp[1])).astimezone()
+        if stamp[2] != "R":
+            return f"{moment:%Y-%m-%d %H:%M %Z}"
+        hours = round((moment.timestamp() - time.time()) / 3600)
+        span = count(abs(hours), "hour") if abs(hours) < 48 else count(abs(hours) // 24, "day")
+        return f"in {span}" if hours >= 0 else f"{span} ago"
+
+    return re.sub(r"(?<!\\)<t:(\d{1,11}):(\w)>", shown, text)

@@ -194,9 +194,7 @@ class Course(Topic, name="Run a course"):
             await stored_data.commit(self.store, member.guild, *setting)
         await exchange.send(messages.notice(version, moment, is_update=before is not None))
         if doubt := _doubt_about(due, moment):
-            await exchange.follow_up(
-                f"{doubt} To change it, assign the lesson again.", private=True
-            )
+            await exchange.follow_up(f"{doubt} Assign it again to change that.", private=True)
 
     @course.command()
     async def report(self, interaction: Interaction, lesson: str | None = None) -> None:

@@ -16,7 +16,7 @@ from bot.wording import count, shorten
 FIRST_TRY = Wash(theme.mix(theme.BLUE, theme.INK, 0.25))
 LATER = Wash(theme.mix(theme.BLUE, theme.PAPER, 0.55))
 WRONG, FINISHED = Wash(theme.ORANGE), Wash(theme.GREEN)
-REACHED = Wash(theme.mix(theme.RULE, theme.PAPER, 0.55))
+REACHED = Wash(theme.mix(theme.RULE, theme.PAPER, 0.45))
 KEYS = (
     Key("right first time", FIRST_TRY),
     Key("right later", LATER),
@@ -27,6 +27,7 @@ KEYS = (
 MOST_STEPS_APART = 8  # past this, steps that follow each other and are no tasks share a bar
 ROW_PIXELS, FRAME_PIXELS = 68, 200
 LONGEST_TITLE = 28
+NOBODY = "Nobody has started yet"
 BAR_TOP, BAR_BOTTOM = 0.5, 0.88  # within a row, below its labels
 
 
@@ -53,7 +54,7 @@ def progress_picture(marks: Marks) -> Picture:
         drawn.append(Label((0, top), title, (0, 0), size=theme.LABEL_TYPE))
         drawn.append(Label((x.high, top), bar.figure, (1, 0), size=theme.LABEL_TYPE))
     frame = Frame(
-        f"{finished:,} of {count(started, 'student')} finished",
+        f"{finished:,} of {count(started, 'student')} finished" if started else NOBODY,
         x,
         Axis("", -len(bars) - 0.05, 0),
         KEYS if marks.assignment.tasks else KEYS[-1:],
@@ -86,7 +87,13 @@ def _bar(marks: Marks, steps: list[int]) -> Bar:
     reached = max(marks.reached(last), tally.tried)
     figure = f"{reached:,} got here" if len(steps) == 1 else f"{reached:,} got to {last + 1}"
     if tally.tried:
-        figure = f"{tally.first_try / tally.tried:.0%} right first time"
+        figure = f"{_percent(tally.first_try, tally.tried)} right first time"
     parts = [reached, tally.tried, tally.solved, tally.first_try]
     washes = [REACHED, WRONG, LATER, FIRST_TRY]
     return Bar(title, figure, list(zip(parts, washes, strict=True)))
+
+
+def _percent(part: int, whole: int) -> str:
+    """Only nobody is 0%, and only everybody is 100%."""
+    share = part / whole
+    return f"{share if part in (0, whole) else min(max(share, 0.01), 0.99):.0%}"

@@ -74,17 +74,17 @@ def _mistakes(marks: Marks) -> str:
     ]
     missed.sort(key=lambda task: -sum(students for _, students in task[2]))
     items = [
-        f"- Step {number}, {escape(heading.title)}: "
-        + "; ".join(f"{_worded(heading, wrong)} ({n:,})" for wrong, n in given[:MOST_MISTAKES])
+        f"- {escape(heading.title)} (step {number}): "
+        + "; ".join(_worded(heading, *mistake) for mistake in given[:MOST_MISTAKES])
         for number, heading, given in missed[:MOST_TASKS]
     ]
     return lines("**Commonest wrong first answers**", *items) if items else ""
 
 
-def _worded(heading: Heading, mistake: str) -> str:
+def _worded(heading: Heading, mistake: str, students: int) -> str:
     choices = dict(zip(string.ascii_uppercase, heading.choices, strict=False))
     said = f"{mistake}, “{shorten(choices[mistake], 50)}”" if mistake in choices else mistake
-    return escape(shorten(said, 60))
+    return f"**{escape(shorten(said, 60))}** from {count(students, 'student')}"
 
 
 def _others(others: Sequence[Marks]) -> str:

@@ -62,13 +62,13 @@ def confirmation(
     return for_course(Reply(f"{question}\n\n{upload_summary(choice)}", rows=rows))
 
 
-def shared(data: Dataset, *after: str) -> str:
+def shared(data: Dataset, consequences: str) -> str:
     name = data.recipe.source
     columns = listed([named(column) for column in data.read_columns])
     return lines(
         f"**{escape(name)} is shared**, with {columns}.",
-        f"Anyone here, and any lesson, loads it with `/dataset name:{name}`.",
-        *after,
+        f"Students and lessons load it with `/dataset name:{name}`.",
+        consequences,
     )
 
 

@@ -33,7 +33,7 @@ from bot.workers.threads import compute, end_turn
 from engine.catalogue import CATALOGUE
 from engine.errors import Refusal, fold
 
-LONGEST_NAME = 50  # a button must hold it, with its command
+LONGEST_NAME = 50  # a menu's option must hold it, with its command
 
 
 class Sharing(Topic):
@@ -191,35 +191,36 @@ class Sharing(Topic):
     async def cancel(self, exchange: Exchange, mark: str) -> None:
         async with self._turn(exchange) as member:
             name = (await self._find(member, mark)).file.options.filename
-            await self.store.database.write(drop_draft(member))
+            await self.store.erasure.erase(drop_draft(member))
         await exchange.send(f"**{escape(name)}** is discarded. Nothing was shared.")
 
     @handles("course-share")
     async def confirm_share(self, exchange: Exchange, mark: str) -> None:
-        database = self.store.database
         async with self._turn(exchange) as member, course_lock(member):
             draft = await self._find(member, mark)
             read = await self._as_read(member, draft)
             data = (await compute(lambda: _ticked(read, draft))).data
             version = await compute(lambda: Version.of(member.guild, data))
             end_turn()
-            await make_sure_of_place(database, member, version.name, False)
-            if await stored_data.is_current(database, version):
-                await database.write(drop_draft(member))
-                await exchange.send(share_messages.shared(data, "It is just as it was."))
-                return
-            await stored_data.require_space(
-                database, member.guild, version.name, len(version.packed)
-            )
-            pinned = await stored_data.assignments_on(database, member.guild, version.name)
-            adding = stored_data.add_version(member, version)
-            await stored_data.commit(self.store, member.guild, *adding, drop_draft(member))
-            found = await check_users(self.store, member.guild, version.name, pinned)
-        await exchange.send(share_messages.shared(data, share_messages.aftermath(found)))
+            consequences = await self._share(member, version)
+        await exchange.send(share_messages.shared(data, consequences))
+
+    async def _share(self, member: Member, version: Version) -> str:
+        database, guild, name = self.store.database, member.guild, version.name
+        await make_sure_of_place(database, member, name, is_lesson=False)
+        is_new = not await stored_data.is_current(database, version)
+        pinned = await stored_data.assignments_on(database, guild, name)
+        if is_new:
+            await stored_data.require_space(database, guild, name, len(version.packed))
+            await stored_data.commit(self.store, guild, *stored_data.add_version(member, version))
+        await self.store.erasure.erase(drop_draft(member))  # it has the private columns
+        if not is_new:
+            return "It is just as it was."
+        return share_messages.aftermath(await check_users(self.store, guild, name, pinned))
 
 
 def _check_name(name: str) -> None:
-    """A lesson and a button must be able to write it after `/dataset name:`."""
+    """A lesson and a menu must be able to write it after `/dataset name:`."""
     if fold(name) in (*CATALOGUE, CURRENT_DATA):
         raise Refusal(f"/dataset has a {name} of its own. Rename the file.")
     if len(name) > LONGEST_NAME or re.search(r'[:`"\\\x00-\x1f]', name):

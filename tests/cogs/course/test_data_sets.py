@@ -1,8 +1,12 @@
 import contextlib
 import sqlite3
 
+import pytest
+
+from bot.cogs.course import stored_data
 from bot.cogs.course.items import MOST_DATA_SETS
 from bot.rooms.erasure import KEPT_DAYS
+from engine.errors import Refusal
 from tests.support.homework import clinic, go_through, marks, set_homework, share, week3
 from tests.support.server import eventually
 
@@ -200,3 +204,19 @@ async def test_a_course_outlives_its_channel_and_goes_14_days_after_its_server(o
     await days_later(KEPT_DAYS + 1)
     await eventually(lambda: not own_server.query("SELECT 1 FROM uploads"))
     assert not own_server.query("SELECT 1 FROM course_lessons")
+
+
+async def test_the_disk_limit_counts_what_would_stay(server, teacher, monkeypatch):
+    await set_homework(teacher)
+    await share(teacher, file=("other.csv", clinic()[1]))
+    size = len(tables(server, teacher)[0])
+    monkeypatch.setattr(stored_data, "MOST_BYTES", 2 * size)
+
+    class Reader:
+        async def read(self, *query):
+            return server.query(*query)
+
+    await stored_data.require_space(Reader(), teacher.guild, "other.csv", size)
+    for name in ("clinic.csv", "new.csv"):  # an assignment keeps the earlier clinic.csv
+        with pytest.raises(Refusal, match="over the limit"):
+            await stored_data.require_space(Reader(), teacher.guild, name, 1)

@@ -45,3 +45,8 @@ def test_marks_too_large_for_discord_are_zipped_whole(monkeypatch):
     monkeypatch.setattr(marks_module, "LARGEST_FILE", 1000)
     name, packed = marks_file([marks])
     assert name == "marks.zip" and zipfile.ZipFile(io.BytesIO(packed)).read("marks.csv") == content
+
+
+def test_a_few_right_answers_are_not_rounded_to_none():
+    marks = class_of((Heading("Sum", True),), [0] * 700, {"Sum": Tally(700, 1, 1)})
+    assert labels(progress_picture(marks))[1] == "1% right first time"
