@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.exports.phrases import all_of, name_of, outcome_of
+from bot.exports.phrases import all_of, column_name, name_of, outcome_of, share, term_in_words
 from bot.wording import count, exact, percent, term_label
 from engine.conditions import Condition, write_conditions
 from engine.dataset import Dataset
@@ -13,7 +13,6 @@ from engine.exact.contrast import Results
 from engine.exact.result import Fit
 from engine.recipe import Span
 from engine.rows import chosen_rows
-from engine.terms import Factor
 
 MOST_LISTED = 12
 
@@ -93,49 +92,47 @@ def _outcome(data: Dataset) -> str:
         )
     return (
         f"The event was {outcome_of(data, data.classes[1])}, which occurred in {sizes[1]:,} of the "
-        f"{rows:,} {'training ' if data.test else ''}rows ({percent(sizes[1] / rows)})."
+        f"{rows:,} {'training ' if data.test else ''}rows ({share(sizes[1] / rows)})."
     )
 
 
 def _coding(data: Dataset) -> list[str]:
-    def name(column: str) -> str:
-        return name_of(data.table.short_name(column))
-
-    factors = list(dict.fromkeys(factor for term in data.recipe.terms for factor in term))
-    categories = [
-        f"{name(c)} (reference {name_of(next(iter(at)))})" for c, at in data.levels.items()
+    """Say how each column entered, with the columns that entered alike named together."""
+    alike: dict[str, list[str]] = {}
+    for column in data.columns:
+        alike.setdefault(_entered(data, column), []).append(column_name(data, column))
+    entries = [
+        f"{_some(names)} ({'each ' if names[1:] else ''}{how})" for how, names in alike.items()
     ]
-    numbers = [
-        f for f in factors if not (f.condition or f.categorical or data.table[f.column].is_text)
+    said = [
+        f"The predictors were {'; '.join(entries)}."
+        if data.columns[1:]
+        else f"The predictor was {entries[0]}."
     ]
-    products = [term for term in data.recipe.terms if len(term) > 1]
+    if products := [term_in_words(data, term) for term in data.recipe.terms if len(term) > 1]:
+        noun = "interactions" if products[1:] else "interaction"
+        said.append(f"The model included the {noun} {_some(products)}.")
+    return said
 
-    def written(factor: Factor) -> str:
-        return name(factor.column) if factor.categorical else name_of(str(factor))
 
-    kinds = [
-        ("Dummy variables coded {}.", categories),
-        (
-            "The model was linear on the log-odds in {}.",
-            [
-                name(f.column)
-                for f in numbers
-                if all(
-                    other.power == 1 and not other.log
-                    for other in numbers
-                    if other.column == f.column
-                )
-            ],
-        ),
-        ("It took the natural logarithm of {}.", [name(f.column) for f in numbers if f.log]),
-        ("A polynomial was used for {}.", [name(f.column) for f in numbers if f.power > 1]),
-        ("An indicator coded {}.", [written(f) for f in factors if f.condition]),
-        (
-            "The model included the interaction" + ("s {}." if products[1:] else " {}."),
-            [" × ".join(map(written, term)) for term in products],
-        ),
-    ]
-    return [text.format(_some([*dict.fromkeys(names)])) for text, names in kinds if names]
+def _entered(data: Dataset, column: str) -> str:
+    factors = dict.fromkeys(f for term in data.recipe.terms for f in term if f.column == column)
+    forms = []
+    degrees: dict[bool, int] = {}  # by whether the column is logged
+    for factor in factors:
+        if factor.condition:
+            forms.append(f"an indicator of {name_of(str(factor))}")
+        elif factor.categorical or data.table[column].is_text:
+            reference = name_of(next(iter(data.levels[column])))
+            forms.append(f"categories with “{reference}” as the reference")
+        else:
+            degrees[factor.log] = max(factor.power, degrees.get(factor.log, 1))
+    for is_log, degree in degrees.items():
+        if degree > 1:
+            forms.append(f"a polynomial of degree {degree}{' in the log' if is_log else ''}")
+        else:
+            forms.append("a natural logarithm" if is_log else "a number")
+    return f"as {all_of(dict.fromkeys(forms))}"
 
 
 def _dropped(data: Dataset, fit: Fit) -> list[str]:

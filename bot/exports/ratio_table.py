@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from bot.exports.blocks import Grid, Line
-from bot.exports.phrases import NONE, name_of, outcome_of, p_cell
+from bot.exports.phrases import NONE, column_name, name_of, outcome_of, p_cell
 from bot.wording.description import ratio_and_interval
 from bot.wording.ratios import cell, compared, place
 from engine.exact.comparisons import Pair
 from engine.exact.contrast import Contrast, Effect, Results
 from engine.exact.crude import Crude, crude_results
+from engine.exact.likelihood import Patience
 
 CRUDE, REFERENCE = "Crude OR (95% CI)", "1 (reference)"
 MOST_LINES = 1000  # over all classes
 
 
-def ratio_tables(results: Results, crude: Sequence[Crude]) -> list[Grid]:
+def ratio_tables(results: Results, crude: Sequence[Crude], patience: Patience) -> list[Grid]:
     """Return a table for each class but the reference."""
     data, fit = results.session.data, results.fit
     has_crude = len(results.columns) > 1 or fit.method == "l2"
@@ -27,7 +28,7 @@ def ratio_tables(results: Results, crude: Sequence[Crude]) -> list[Grid]:
     fits = {each.column: each for each in crude}
     cells: dict[tuple[Pair, str], str] = {}
     for effect in results.effects:
-        cells |= _crude_cells(results, effect, fits[effect.column])
+        cells |= _crude_cells(results, effect, fits[effect.column], patience)
     grids, most = [], MOST_LINES // len(data.classes[1:])
     for outcome in data.classes[1:]:
         lines = [
@@ -48,7 +49,7 @@ def _lines(
     results: Results, effect: Effect, crude: Mapping[tuple[Pair, str], str], outcome: str
 ) -> list[Line]:
     data = results.session.data
-    name = name_of(data.table.short_name(effect.column))
+    name = column_name(data, effect.column)
     known = {c.pair: c for c in effect.contrasts if c.change.outcome == outcome}
     pairs = list(dict.fromkeys([*(c.pair for c in effect.contrasts), *effect.unknown]))
     has_levels = effect.form in ("category", "two-values", "condition")
@@ -57,7 +58,8 @@ def _lines(
         if has_levels:
             return cell(data, pair.column, pair.end, name_of)
         if effect.contrasts:
-            return compared(data, effect, replace(effect.contrasts[0], pair=pair), name_of)
+            text = compared(data, effect, replace(effect.contrasts[0], pair=pair), name_of)
+            return "per unit" if text == "per 1" else text
         return " → ".join(cell(data, pair.column, end, name_of) for end in (pair.start, pair.end))
 
     lines = []
@@ -83,13 +85,17 @@ def _figures(contrast: Contrast | None) -> list[str]:
     return [ratio_and_interval(contrast.change), p_cell(contrast.change.p_value)]
 
 
-def _crude_cells(results: Results, effect: Effect, crude: Crude) -> dict[tuple[Pair, str], str]:
+def _crude_cells(
+    results: Results, effect: Effect, crude: Crude, patience: Patience
+) -> dict[tuple[Pair, str], str]:
     """Write the crude odds ratios, by pair and class."""
     if crude.effect is None or crude.fit is None:
         return {}
     contrasts: Iterable[Contrast | None] = crude.effect.contrasts
     # Alone, a curve turns at other values, so it has to be asked about these very pairs.
-    if effect.form == "power" and (alone := crude_results(results.session, effect.column)):
+    if effect.form == "power" and (
+        alone := crude_results(results.session, effect.column, patience)
+    ):
         contrasts = [
             alone.contrast(replace(c.pair, stratum=()), c.change.outcome) for c in effect.contrasts
         ]
@@ -111,7 +117,7 @@ def _note(results: Results, lines: Sequence[Line], has_crude: bool) -> str:
     if any(text.endswith("†") for text in figures):
         notes.append("† By Firth’s method, because this variable alone separates the outcome.")
     if NONE in figures:
-        notes.append(f"{NONE} No finite estimate was found.")
+        notes.append("A dash means that no finite estimate was found.")
     if fit.method == "firth" and len(fit.profiles) < len(results.weights):
         notes.append("Some intervals could not be found within the time limit.")
     return " ".join(notes)

@@ -1,7 +1,7 @@
 """What report.docx says: a write-up of the fit, from the same results as the reply to /fit."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.exports import report_tables as tables
 from bot.exports.blocks import Block, Figure, Heading, Prose
@@ -10,7 +10,8 @@ from bot.exports.phrases import all_of, name_of, outcome_of
 from bot.exports.ratio_table import ratio_tables
 from bot.views.coefficients import ratios_picture
 from bot.views.curves import draw_curves, holding
-from bot.views.picture import Picture
+from bot.views.model import model_picture
+from bot.views.picture import Picture, sentences
 from bot.wording.checks import TRIPPED, advice, sections
 from bot.wording.fit_notes import fit_notes
 from bot.wording.fit_numbers import statistics
@@ -20,6 +21,8 @@ from engine.errors import Refusal
 from engine.exact.checks import Checks, check
 from engine.exact.contrast import Effect, Results
 from engine.exact.crude import Crude, crude_fits
+from engine.exact.likelihood import Patience
+from engine.exact.surfaces import is_about_a_surface
 from engine.session import Session
 
 REPORTING_S = 15.0  # of the time limit, kept back from the slow tests and profiles
@@ -44,7 +47,7 @@ def draft_report(session: Session) -> Report:
     session = completed_in_time(session, spare_s=REPORTING_S)
     assert session.fit
     results, patience = Results(session, session.fit), time_left(spare_s=WRITING_S)
-    crude, checks = crude_fits(session), None
+    crude, checks = crude_fits(session, patience), None
     with suppress(Refusal):
         checks = check(session, patience)
     blocks: list[Block] = [
@@ -56,7 +59,9 @@ def draft_report(session: Session) -> Report:
         *tables.descriptive(session.data),
     ]
     if session.fit.converged:
-        blocks += [*ratio_tables(results, crude), *tables.term_tests(results), *_figures(results)]
+        blocks += (
+            _boundary(session) if is_about_a_surface(session) else _ratios(results, crude, patience)
+        )
         blocks += [Heading("Fit and checks"), *_fit(results), *_checks(session, checks)]
         blocks += tables.coefficients(results)
     return Report(session, crude, [*blocks, *_advice(results, checks)])
@@ -70,12 +75,23 @@ def _title(results: Results) -> str:
     return fuller if len(names) <= MOST_NAMED_COLUMNS and len(fuller) <= LONGEST_TITLE else title
 
 
-def _figures(results: Results) -> list[Block]:
+def _ratios(results: Results, crude: list[Crude], patience: Patience) -> list[Block]:
     if results.about is None:
         return []
     has_intervals = any(c.change.log_interval for e in results.effects for c in e.contrasts)
-    ratios = "Odds ratios in the whole model" + (", with 95% intervals" if has_intervals else "")
-    return [Figure(ratios, ratios_picture(results)), _effects(results, results.about)]
+    caption = "Odds ratios in the whole model" + (", with 95% intervals" if has_intervals else "")
+    return [
+        *ratio_tables(results, crude, patience),
+        *tables.term_tests(results),
+        Figure(caption, ratios_picture(results)),
+        _effects(results, results.about),
+    ]
+
+
+def _boundary(session: Session) -> list[Block]:
+    """Along a bent surface, every pair of points has an odds ratio of its own."""
+    picture = model_picture(replace(session, surface=False, query=()))
+    return [Figure("The rows, the fitted probabilities and the decision boundary", picture)]
 
 
 def _effects(results: Results, about: Effect) -> Figure:
@@ -84,7 +100,8 @@ def _effects(results: Results, about: Effect) -> Figure:
     name = data.table.short_name(about.column)
     drawing = draw_curves(results, about, f"Probability by {name}", split=True)
     held = holding(data, drawing.found, MOST_HELD)
-    caption = f"Fitted probability of {whose}, by {name_of(name)}. {held}".strip()
+    bands = "" if drawing.found.curves[0].band else "This kind of fit gives it no interval."
+    caption = sentences(f"Fitted probability of {whose}, by {name_of(name)}.", held, bands)
     return Figure(caption, Picture(drawing.chart, caption))
 
 

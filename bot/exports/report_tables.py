@@ -3,15 +3,15 @@
 import numpy as np
 
 from bot.exports.blocks import Block, Grid, Line, Prose
-from bot.exports.phrases import NONE, name_of, outcome_of, p_cell
-from bot.wording import exact, loss, number, percent, term_label
+from bot.exports.phrases import NONE, column_name, name_of, outcome_of, p_cell, share, term_in_words
+from bot.wording import exact, loss, number, term_label
 from bot.wording.checks import FINE, TRIPPED, UNCHECKED, sections
-from bot.wording.description import count_and_share, mean_and_deviation
+from bot.wording.description import mean_and_deviation
 from bot.wording.fit_numbers import name_of_test
 from engine.dataset import Dataset
 from engine.description import describe
 from engine.exact.checks import Checks
-from engine.exact.conclusions import droppable
+from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Results
 from engine.exact.inference import Estimate
 from engine.metrics import Metrics
@@ -29,14 +29,14 @@ def descriptive(data: Dataset) -> list[Grid]:
     sizes, has_gaps = description.sizes, any(c.missing for c in description.columns)
     rows: list[tuple[str, list[str], str, bool]] = []
     for column in description.columns:
-        name, missing = name_of(data.table.short_name(column.column)), f"{column.missing:,}"
+        name, missing = column_name(data, column.column), f"{column.missing:,}"
         if column.levels:
             rows.append((f"{name}, n (%)", [""] * len(sizes), missing, False))
         else:
             cells = ["{} ({})".format(*mean_and_deviation(spread)) for spread in column.spreads]
             rows.append((f"{name}, mean (SD)", cells, missing, False))
         for level in column.levels:
-            cells = list(map(count_and_share, level.counts, sizes))
+            cells = [f"{n:,} ({share(n / of)})" for n, of in zip(level.counts, sizes, strict=True)]
             rows.append((name_of(level.label), cells, "", True))
     titles = [
         f"{outcome_of(data, c)} (n = {n:,})" for c, n in zip(data.classes, sizes, strict=True)
@@ -60,20 +60,18 @@ def term_tests(results: Results) -> list[Block]:
     data, fit = results.session.data, results.fit
     if fit.method == "l2":
         return [Prose("The terms were not tested, because the penalty makes such tests invalid.")]
+    telling = {term for column in data.columns for term in terms_about(data, column)}
     known, lines = {test.term: test for test in fit.term_tests}, []
-    for term in droppable(data):
-        names = (data.table.short_name(f.column if f.categorical else str(f)) for f in term)
+    for term in (term for term in data.recipe.terms if term in telling):
         cells = [NONE] * 3
         if test := known.get(term_name(term)):
             cells = [number(round(test.chi2, 6)), str(test.df), p_cell(test.p_value)]
-        lines.append(Line([" × ".join(map(name_of, names)), *cells]))
+        lines.append(Line([term_in_words(data, term), *cells]))
     notes = ["Each row compares the model with and without that term; df, degrees of freedom."]
     if len(lines) < len(data.recipe.terms):
-        notes.append("A term that is part of an interaction is not tested alone.")
-    if len(known) < len(lines):
-        notes.append(
-            f"{NONE} The term adds nothing to the others, or there was no time to test it."
-        )
+        notes.append("A term that is part of an interaction or of a higher power is not tested.")
+    if any(NONE in line.cells[1:] for line in lines):
+        notes.append("A dash means that the term is redundant, or was not tested in time.")
     caption = f"{name_of_test(fit).capitalize()} of each term"
     return [Grid(caption, ["Term", "χ²", "df", "p"], lines, " ".join(notes))]
 
@@ -104,8 +102,8 @@ def _scores(metrics: Metrics) -> list[str]:
         auc, bounds = f"{metrics.auc:.3f}", metrics.auc_interval
         specificity, sensitivity = np.diag(metrics.matrix) / metrics.matrix.sum(axis=1)
         auc += f" ({bounds[0]:.3f} to {bounds[1]:.3f})" if bounds else ""
-        ranking = [auc, percent(sensitivity), percent(specificity)]
-    return [f"{metrics.rows:,}", *ranking, percent(metrics.accuracy), loss(metrics.log_loss)]
+        ranking = [auc, share(sensitivity), share(specificity)]
+    return [f"{metrics.rows:,}", *ranking, share(metrics.accuracy), loss(metrics.log_loss)]
 
 
 def checks_made(session: Session, checks: Checks) -> Grid:

@@ -23,6 +23,7 @@ TEXT_CM = PAGE_CM[0] - 2 * MARGIN_CM
 PICTURE_CM = 10.5, 21.0  # the most, across and down
 MOST_UNBROKEN_LINES = 25  # a longer table may run over a page's end
 WIDEST_LABEL = 30  # characters, past which a cell wraps rather than widen its column
+WIDEST_HEADER = 12
 NOT_DRAWN = "This picture could not be drawn. Export again to get it."
 # XML cannot hold most of these, and the overrides would turn the figures after a name round.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -120,10 +121,13 @@ def _add_table(document: Document, grid: Grid, number: int) -> None:
 
 
 def _widths(lines: list[Line]) -> list[float]:
-    """Share the page out by each column's longest cell. A header can wrap between its words."""
+    """Share the page out by each column's longest cell. A long header wraps."""
     header, *body = (line.cells for line in lines)
     needs = [
-        3 + min(max(map(len, [*title.split(), *cells, ""])), WIDEST_LABEL)
+        3
+        + min(
+            max(min(len(title), WIDEST_HEADER), *map(len, [*title.split(), *cells])), WIDEST_LABEL
+        )
         for title, *cells in zip(header, *body, strict=True)
     ]
     return [TEXT_CM * need / sum(needs) for need in needs]
