@@ -67,6 +67,7 @@ async def test_the_migrations_keep_every_cell_and_never_use_an_id_again(format_1
         assert await database.read("PRAGMA foreign_key_check") == []
     new = contents(format_1)
     old["attempts"] = old.pop("progress")
+    old["sqlite_sequence"] = [row for row in old["sqlite_sequence"] if row["name"] != "progress"]
     for table, rows in old.items():
         for row in rows:
             assert any(row.items() <= kept.items() for kept in new[table]), (table, row)

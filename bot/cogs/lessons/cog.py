@@ -17,12 +17,12 @@ from bot.cogs.lessons.step_buttons import about_step
 from bot.cogs.lessons.syllabus import STAFF_SEE, Offering
 from bot.cogs.lessons.visit import Visit
 from bot.replies.reply import Reply
-from bot.rooms.seats import sit
+from bot.rooms.seats import Seat, sit
 from bot.wording import count, shorten
 from bot.wording.controls import Field, Form
 from engine.errors import Refusal, pick
 
-REPLACED = "-# `/undo` brings back the earlier class model."
+REPLACED = "-# This replaced the class model. `/undo` restores it."
 HOMEWORK = f"-# This is homework. {STAFF_SEE}"
 PREVIEW = "-# A preview: nothing is recorded."
 EDITED = "-# Staff have edited this lesson, so that did not count."
@@ -168,12 +168,11 @@ class Lessons(Topic, name="Learn"):
 
         With `for_class`, staff teach on the class model, unless they are working in private.
         """
-        seat = await self.seat(exchange)
-        is_public = for_class and seat.is_staff and not (seat.sandbox or seat.uploading)
+        is_public = for_class and _teaches_in_public(await self.seat(exchange))
         if not is_for_a_form:  # which has to be the first response
             exchange.expect(private=not is_public)
-            await self.gate.earlier_commands(seat.member.id)  # so that taps keep their order
-            seat = await self.seat(exchange)
+            await self.gate.earlier_commands(exchange.member.id)  # so that taps keep their order
+        seat = await self.seat(exchange)
         if not isinstance(seat.kind, LessonRoom):
             seat.kind.require_freedom("/lesson")
         offering = await Offering.of(seat.member, self.topics)
@@ -213,6 +212,10 @@ class Lessons(Topic, name="Learn"):
 
     async def tidy(self) -> None:
         self._scenes.tidy()
+
+
+def _teaches_in_public(seat: Seat) -> bool:
+    return seat.is_staff and not (seat.sandbox or seat.uploading)
 
 
 def _turn_to_question(visit: Visit, index: str, stamp: str) -> bool:

@@ -97,7 +97,7 @@ class Key(NamedTuple):
                 "Press Answer, and type a number such as 2.5."
             )
         if self._is_share and "%" not in typed:
-            given += [value / 100 for value in given if value > 1]
+            given += [value / 100 for value in given]
         if not self.fact and "%" in typed:  # the question may have asked for a percentage
             given += [value * 100 for value in given]
 

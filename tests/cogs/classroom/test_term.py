@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from bot.rooms.erasure import KEPT_DAYS
 from tests.support import payloads
+from tests.support.lessons import try_task
 from tests.support.server import eventually
 
 
@@ -117,15 +118,16 @@ async def test_progress_in_a_lesson_never_goes_back(teacher, student):
         step = await student.press(step, "Next")
     await student.press(await teacher("/lesson thresholds"), "Next")
     step = await student("/lesson thresholds")
-    assert "step 4 of" in step.text
+    assert "· 4/" in step.text
 
     while "Next" in step.buttons:
-        step = await student.press(step, "Next")
+        step = await student.press(await try_task(student, step), "Next")
+    await try_task(student, step)
     await student.press(await student.press(step, "Back"), "Leave")
     again = await student("/lesson thresholds")
-    assert "step 1 of" in again.text
+    assert "· 1/" in again.text
     await student.press(again, "Leave")
-    assert "(done)" in (await student("/lesson")).text
+    assert "✓ done" in (await student("/lesson")).text
 
 
 async def test_undo_names_what_it_took_back(student):
