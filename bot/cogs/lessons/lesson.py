@@ -1,4 +1,4 @@
-"""A lesson: its steps, and the commands that lead to each. docs/teaching.md has the format."""
+"""A lesson: its steps, and the commands that lead to each. docs/lessons.md has the format."""
 
 import math
 import re

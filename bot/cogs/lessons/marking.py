@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from bot.actions.facts import FACTS, known_fact
 from bot.actions.facts.fact import Unsuited
-from bot.wording import exact, percent
+from bot.wording import equals, exact, percent
 from engine.errors import Refusal
 from engine.numerals import DecimalMark, out_of, styles_of, values_of
 from engine.session import Session
 
-ROUNDING = 1e-9
+ROUNDING, NEXT_TO_NOTHING = 1e-9, 1e-14
 SLIP_WITHIN, NEAR_WITHIN = 0.02, 0.05
 
 _NUMERAL = r"[-+−–]? ?[.,]?\d(?:[.,'’ ]?\d)*(?:e[-+]?\d+)? ?%?"
@@ -103,7 +103,8 @@ class Key(NamedTuple):
 
         def is_near(wanted: float | None, within: float) -> bool:
             return wanted is not None and any(
-                abs(value - wanted) <= within * abs(wanted) + ROUNDING for value in given
+                abs(value - wanted) <= (within + ROUNDING) * abs(wanted) + NEXT_TO_NOTHING
+                for value in given
             )
 
         if is_near(self.value, self.within) or is_near(_one_number(self.figure), 0):
@@ -165,10 +166,11 @@ class Goal(NamedTuple):
         return value is not None and _COMPARISONS[self.comparison](value, self.bound)
 
     def standing(self, session: Session) -> str:
-        """Say where a model stands, as in "log-loss 0.693"."""
+        """Say where a model stands, as in "log-loss = 0.693"."""
         if number_of(self.fact, session) is None:
             return f"no {self.subject}"
-        return f"{self.subject} {FACTS[self.fact].text(session).removeprefix('p ')}"
+        figure = FACTS[self.fact].text(session).removeprefix("p ").removeprefix("= ")
+        return f"{self.subject} {equals(figure)}"
 
     def judge(self, session: Session) -> Verdict:
         yours = f"Your model has {self.standing(session)}"

@@ -8,6 +8,7 @@ from bot.actions.action import COMMANDS, Action
 from bot.actions.by_thumb import ExactValues
 from bot.actions.dials import Probability, ToggleSurface
 from bot.cogs.lessons.lesson import Lesson, Step
+from bot.cogs.lessons.marking import Goal
 from bot.cogs.lessons.step_buttons import LEAVE, answer_button
 from bot.rooms.database import Statement
 from bot.rooms.keys import Member, Room
@@ -29,12 +30,12 @@ class OpenTask(msgspec.Struct, frozen=True):
     origin: str  # tells whether the model in the room was set up for this step
     button: Button
     allow: tuple[str, ...]
-    goal: str
+    goal: Goal | None
 
     @classmethod
     def of(cls, lesson: Lesson, step: Step, origin: str) -> "OpenTask":
-        goal = str(step.goal) if step.goal else ""
-        return cls(lesson.name, step.index, origin, answer_button(lesson, step), step.allow, goal)
+        button = answer_button(lesson, step)
+        return cls(lesson.name, step.index, origin, button, step.allow, step.goal)
 
     @property
     def is_by_hand(self) -> bool:
@@ -89,7 +90,9 @@ class LessonRoom(RoomKind):
 
     def pointer(self, seat: Seat, revision: Revision) -> str:
         task = open_task(seat.task)
-        return f"-# Goal: {task.goal}" if task and task.goal else ""
+        if not (task and task.goal):
+            return ""
+        return f"-# Goal: {task.goal}. Now {task.goal.standing(revision.session)}."
 
 
 class HandTaskRoom(LessonRoom):

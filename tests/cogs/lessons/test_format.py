@@ -52,7 +52,7 @@ FAULTS = [
     ('solution = ["/fit"]', "belongs to a task"),
     ('goal = "loss < 0.4"', "also needs “solution”"),
     ('goal = "loss < 1 or True"\nsolution = ["/lr 1"]', "one fact with a number"),
-    (HOURS + 'goal = "loss < 0.1"\nsolution = ["/fit"]', "it has log-loss 0.401"),
+    (HOURS + 'goal = "loss < 0.1"\nsolution = ["/fit"]', "it has log-loss = 0.401"),
     ('goal = "loss < 0.1"\nsolution = ["/fit"]\nallow = ["bias"]', "“allow” does not list"),
     ('goal = "loss < 0.1"\nsolution = ["/fit"]\nallow = ["fti"]', "Did you mean “fit”"),
 ]

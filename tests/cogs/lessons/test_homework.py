@@ -69,7 +69,7 @@ async def test_each_kind_of_task_is_marked_and_a_mark_never_goes_down(server, ho
     step = await student.press(right, "Next")
     assert (await student.model())["fit"] is None
 
-    assert "log-loss 0.693" in (await student.press(step, "Check")).text
+    assert "log-loss = 0.693" in (await student.press(step, "Check")).text
     moved = await student("/weights 1.4", "/bias -3.9")
     loss = (await student.model())["log_loss"]
     assert f"Down to {loss:.3f}" in (await student.press(moved, "Check")).text
@@ -122,7 +122,7 @@ async def test_a_goal_allows_only_its_commands_and_can_be_met_by_thumb(homework,
     assert (await student.model())["fit"] is None
     for label in ["w1 +"] * 2 + ["b −"] * 5:
         await student.press(step, label)
-    assert "Goal: log-loss < 0.5" in step.text
+    assert "Goal: log-loss < 0.5. Now log-loss = 0.4" in step.text
     assert "Right" in (await student.press(step, "Check")).text
 
 
