@@ -10,7 +10,7 @@ from engine.conditions import parse_conditions
 from engine.dataset import Dataset, prepare
 from engine.errors import Refusal, fold, listed
 from engine.event import likely_event, with_event
-from engine.recipe import Recipe, parse_spans
+from engine.recipe import Recipe, covers, parse_spans
 from engine.rows import chosen_rows
 from engine.session import Session
 from engine.table import Table
@@ -53,8 +53,13 @@ class RowOptions:
             recipe = replace(recipe, test=())
         holdout = 0.0 if recipe.test else self.holdout
         if holdout is not None and holdout != recipe.holdout:
-            recipe = replace(recipe, holdout=float(holdout), undrawn=())
-        return recipe
+            return _drawn_anew(replace(recipe, holdout=float(holdout)))
+        # A row that was not in the draw can only come back into a new one.
+        return recipe if covers(recipe.exclude, recipe.undrawn) else _drawn_anew(recipe)
+
+
+def _drawn_anew(recipe: Recipe) -> Recipe:
+    return replace(recipe, undrawn=recipe.exclude if recipe.holdout else ())
 
 
 def with_rows(session: Session, options: RowOptions) -> Session:
@@ -114,8 +119,8 @@ def with_dataset(session: Session, name: str, options: RowOptions | None = None)
 def with_seed(session: Session, seed: int) -> Session:
     """Redraw the clouds and the holdout. Fixed rows with no holdout keep their run and fit."""
     recipe = replace(session.data.recipe, seed=seed)
-    if recipe.is_cloud or recipe.holdout:
-        return with_recipe(session, recipe)
+    if seed != session.data.recipe.seed and (recipe.is_cloud or recipe.holdout):
+        return with_recipe(session, _drawn_anew(recipe))
     return replace(session, data=replace(session.data, recipe=recipe))
 
 

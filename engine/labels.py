@@ -15,7 +15,8 @@ def label_rows(
     table: Table, target: Column, rows: Indices, recipe: Recipe
 ) -> tuple[Indices, tuple[str, ...], tuple[str, ...]]:
     """Number the classes, the reference as 0. Return the labels, outcomes and class names."""
-    values, labels = np.unique(target.values[rows], return_inverse=True)
+    values = np.unique(target.values[rows])
+    labels = np.searchsorted(values, target.values[rows])
     _check_classes(table, target, values, recipe)
     outcomes = tuple(target.label(value) for value in values.tolist())
     if table.class_names:

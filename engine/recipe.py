@@ -32,7 +32,7 @@ class Recipe:
     sample: int | None = None  # homework's seed: for 90% of a table's rows, or a cloud's own points
     where: tuple[Condition, ...] = ()  # a row is used if it meets them all
     test: tuple[Condition, ...] = ()  # and tested on if it meets all these; never with a holdout
-    undrawn: tuple[Span, ...] = ()  # format 1 drew its holdout without the rows then excluded
+    undrawn: tuple[Span, ...] = ()  # the rows that were excluded when the holdout was drawn
 
     @property
     def is_cloud(self) -> bool:
@@ -57,6 +57,10 @@ def parse_spans(text: str) -> tuple[Span, ...]:
             )
         spans.append((int(match[1]), int(match[2] or match[1])))
     return _merged(spans)
+
+
+def covers(spans: tuple[Span, ...], others: tuple[Span, ...]) -> bool:
+    return _merged([*spans, *others]) == _merged(spans)
 
 
 def write_spans(spans: Iterable[Span]) -> str:

@@ -45,7 +45,7 @@ def usable_rows(table: Table, columns: Sequence[Column], recipe: Recipe) -> Indi
 def held_out_rows(table: Table, columns: Sequence[Column], recipe: Recipe) -> Mask:
     """Mark the test rows. A holdout is scikit-learn's split for the seed.
 
-    Excluded rows take part in the draw, so that leaving one out moves no other.
+    A row that was excluded after the draw still takes part in it, so that no other row moves.
     """
     if recipe.test:
         return _meeting(table, recipe.test)

@@ -86,6 +86,8 @@ class FitReport:
         if data.is_softmax:
             return method, f"on {rows}: each class against the reference class, {reference}."
         outcome = outcome_in_words(data, data.classes[1])
+        if data.recipe.upload is None:
+            reference = outcome_in_words(data, data.classes[0])
         return method, f"on {rows}: the odds of {outcome} against {reference}."
 
     @property

@@ -80,10 +80,10 @@ def _surface(results: Results) -> list[str]:
     session, fit = results.session, results.fit
     data, summary = session.data, summarise(session.data, fit)
     outcome = "each class" if data.is_softmax else outcome_in_words(data, data.classes[1])
+    columns = [as_entered(data, column) for column in data.columns]
     parts = [
         f"the log-odds of {outcome} were fitted as a polynomial of degree {degree(session)} in "
-        f"{_all(list(map(whole_name, data.columns)))} ({count(len(kept_features(session)), 'term')}, "
-        f"{_method(data, fit)})"
+        f"{_all(columns)} ({count(len(kept_features(session)), 'term')}, {_method(data, fit)})"
     ]
     if summary.likelihood_ratio is not None and summary.p_value is not None:
         figures = chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)

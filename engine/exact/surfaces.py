@@ -9,7 +9,14 @@ def is_about_a_surface(session: Session) -> bool:
     An ordinary fit must bend in both. With a penalty, the boundary is the point of any bend.
     """
     data, fit = session.data, session.fit
-    if fit is None or fit.about or fit.per or len(data.columns) != 2 or data.levels:
+    if (
+        fit is None
+        or fit.about
+        or fit.per
+        or len(data.columns) != 2
+        or data.levels
+        or data.conditions
+    ):
         return False
     raised = {factor.column for term in data.recipe.terms for factor in term if factor.power > 1}
     return bool(raised) if fit.method == "l2" else len(raised) == 2 and _interact(session)

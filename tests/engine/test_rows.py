@@ -120,3 +120,11 @@ def test_a_model_of_format_1_keeps_the_test_rows_that_it_had():
     assert np.array_equal(old.data.test.rows, drawn)
     one_more = play(old, f"/dataset current exclude:1-10, {drawn[0] + 1}")
     assert np.array_equal(one_more.data.test.rows, drawn[1:])
+
+
+def test_a_holdout_is_a_share_of_the_rows_in_use_when_it_is_drawn():
+    session = play(clinic(), "/dataset current exclude:1-100", "/dataset current holdout:0.3")
+    assert len(session.data.test.rows) == len(play(session, "/seed 2").data.test.rows) == 60
+    plain = play(clinic(), "/dataset current holdout:0.3")
+    cleared = play(session, "/dataset current exclude:none")
+    assert np.array_equal(cleared.data.test.rows, plain.data.test.rows)

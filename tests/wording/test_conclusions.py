@@ -184,8 +184,8 @@ def test_a_turn_outside_the_data_is_no_turn():
 
 def test_softmax_names_each_class():
     text = sentence(Session.new(), "/dataset penguins", "/fit")
-    assert "3.85 times the odds of Chinstrap rather than Adelie" in text
-    assert "times the odds of Gentoo rather than Adelie" in text
+    assert "3.85 times the odds of being Chinstrap rather than Adelie" in text
+    assert "times the odds of being Gentoo rather than Adelie" in text
     assert text.endswith("adjusted for flipper_length_mm.")
 
 
