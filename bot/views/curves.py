@@ -8,6 +8,7 @@ from bot.plots import theme
 from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Line, Mark
 from bot.plots.theme import Pen, Wash
 from bot.views.curve import CURVE_POINTS, OBSERVED
+from bot.views.picture import sentences
 from bot.views.rows import column_scale
 from bot.views.scales import Scale, category_axis, number_axis
 from bot.views.stage import pairs, strokes
@@ -22,7 +23,7 @@ COLOURS = theme.BLUE, theme.ORANGE, theme.GREEN, theme.DARK_PINK
 DASHES = (), (14, 8), (4, 7), (20, 6, 4, 6)
 SHAPES: tuple[theme.Symbol, ...] = "circle", "triangle", "square", "diamond"
 MOST_GROUPS, FEWEST_IN_GROUP = 10, 10
-MOST_HELD_NAMED = 6
+MOST_HELD_NAMED, LONGEST_IN_KEY = 6, 16
 ANY_BAND = Wash(theme.faded(theme.INK, 0.12))
 
 
@@ -61,15 +62,25 @@ def draw_curves(results: Results, effect: Effect, title: str, split: bool) -> Dr
 def curve_name(data: Dataset, curve: Curve) -> str:
     if data.is_softmax:
         return brief(data.classes[curve.outcome])
+    if split_by(data, curve):
+        return ratios.cell(data, *curve.group[0])
     return ratios.place(data, curve.group, lambda text: brief(data.table.short_name(text), 20))
 
 
+def split_by(data: Dataset, curve: Curve) -> str:
+    """Name the column that makes the groups, if it is too long to repeat in the legend."""
+    names = [data.table.short_name(column) for column, _ in curve.group]
+    return names[0] if len(names) == 1 and len(names[0]) > LONGEST_IN_KEY else ""
+
+
 def holding(data: Dataset, found: Curves, most: int = MOST_HELD_NAMED) -> str:
-    """Say, in plain text, where the other columns are held."""
+    """Say, in plain text, where the other columns are held, and what the legend cannot."""
+    split = split_by(data, found.curves[0])
+    groups = f"The groups are by {brief(split)}." if split else ""
     if len(found.held) > most:
-        return f"The other {len(found.held)} columns are held at typical values."
+        return sentences(groups, f"The other {len(found.held)} columns are held at typical values.")
     held = ratios.place(data, found.held, lambda text: brief(data.table.short_name(text)))
-    return f"Held at {held}." if held else ""
+    return sentences(groups, f"Held at {held}." if held else "")
 
 
 def _pen(data: Dataset, found: Curves, index: int) -> Pen:

@@ -14,6 +14,7 @@ from engine.exact.comparisons import strata
 from engine.exact.contrast import Effect, Results
 from engine.exact.curves import MOST_CURVES, Curves, effect_curves
 from engine.exact.marginal import Marginal, marginal_effects
+from engine.exact.penalties import asked_l2
 from engine.session import Session
 
 MOST_SPOKEN, MOST_HELD_SPOKEN = 3, 3
@@ -69,7 +70,7 @@ def _on_average(data: Dataset, effect: Effect, marginals: list[Marginal]) -> str
         changes = [f"{points(m.per_step)} for {named(m.level or '')}" for m in spoken]
         more = f" (the largest of {len(marginals)})" if len(marginals) > len(spoken) else ""
         return (
-            f"Against {name} {named(first.reference or '')}, {whose} differs on average, "
+            f"For {name}, against {named(first.reference or '')}, {whose} differs on average, "
             f"in percentage points, by {listed(changes)}{more}."
         )
     size = f"**{points(first.per_step)} percentage points**"
@@ -95,10 +96,10 @@ def _band(results: Results, found: Curves) -> str:
     """Say why there is no band, if there is none."""
     if found.curves[0].band:
         return "Intervals are in Details." if len(found.curves) > MOST_CURVES else ""
-    if results.fit.method == "firth":
-        return "No band: the usual one misleads on separated data (Firth's fit)."
-    if results.fit.method == "l2":
+    if asked_l2(results.fit, len(results.session.data.classes)):
         return "No band: an L2 penalty shrinks the weights on purpose."
+    if results.fit.separation != "none":
+        return "No band: the usual one misleads on separated data."
     return "No band: the fit did not settle."
 
 
@@ -106,7 +107,7 @@ def _another(results: Results, effect: Effect) -> str:
     others = [column for column in results.columns if column != effect.column]
     if not others or results.fit.about:
         return ""
-    return "-# For another column, name it in `/fit about:`"
+    return "-# `/fit` with `about` draws another column."
 
 
 def _predictions(results: Results, effect: Effect) -> str:

@@ -128,6 +128,14 @@ def _with_ties_apart(data: Dataset, name: str, scale: Scale) -> Scale:
     return replace(scale, axis=axis._replace(low=float(low), high=float(high)), reach=reach)
 
 
+def ties_note(data: Dataset) -> str:
+    """For the pictures that have the columns as their axes."""
+    numbers = [name for name in data.columns if name not in data.levels and len(data.columns) <= 2]
+    if not any(column_scale(data, name).reach for name in numbers):
+        return ""
+    return "Rows with equal values are drawn a little apart, so that all can be seen."
+
+
 def _numeric_scale(data: Dataset, name: str, query: Point) -> Scale:
     places, asked = rows_of(data).places, [value for column, value in query if column == name]
     if name in data.logged:

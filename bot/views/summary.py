@@ -22,9 +22,9 @@ def summary_picture(session: Session) -> Picture:
     chart, drawn = summary_chart(data, description.sizes, blocks, ranked)
     caption = sentences(
         _strongest(data, ranked[0].crude),
-        _what_crude_means(session),
+        _what_crude_means(session, ranked[0].crude),
         _separating(data, blocks),
-        f"The {drawn} strongest of {len(blocks)} columns are drawn." if drawn < len(blocks) else "",
+        f"Drawn: the strongest {drawn} of {len(blocks)} columns." if drawn < len(blocks) else "",
         "Test rows are left out." if data.test else "",
     )
     sizes = [
@@ -66,20 +66,25 @@ def _in_short(data: Dataset, crude: Crude) -> str:
 
 
 def _strongest(data: Dataset, crude: Crude) -> str:
-    if not (contrast := _clearest(crude)):
-        return "No crude odds ratio can be worked out." if crude.fit is None else ""
-    name = f"**{named(data.table.short_name(crude.column))}**"
+    if crude.fit is None:
+        return "No crude odds ratio can be worked out."
+    name, contrast = f"**{named(data.table.short_name(crude.column))}**", _clearest(crude)
+    if len(data.columns) > 1 and (data.is_softmax or not contrast):
+        return f"Taken alone, {name} tells the classes apart best."
+    if not (crude.effect and contrast):
+        return ""
     reading = escape(_reading(data, crude, contrast))
     if len(data.columns) == 1:
-        return f"The odds ratio of {name} is {reading}."
+        which = "clearest odds ratio" if len(crude.effect.contrasts) > 1 else "odds ratio"
+        return f"The {which} of {name} is {reading}."
     if contrast.change.includes_one:
-        return "Taken alone, no column is clearly linked with the outcome."
-    if data.is_softmax:
-        return f"Taken alone, {name} tells the classes apart best."
+        return f"Taken alone, even the clearest link is unsure: {name}, odds ratio {reading}."
     return f"Taken alone, {name} has the clearest link: odds ratio {reading}."
 
 
-def _what_crude_means(session: Session) -> str:
+def _what_crude_means(session: Session, crude: Crude) -> str:
+    if not _clearest(crude):
+        return ""
     if len(session.data.columns) == 1:
         return "It is *crude*: adjusted for nothing."
     where = "`/show view:coefficients` has them adjusted" if session.fit else "`/fit` adjusts them"

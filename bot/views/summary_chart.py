@@ -6,16 +6,18 @@ Places are in pixels, from the top left of the table.
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
 
 from bot.plots import theme
 from bot.plots.chart import Areas, Axis, Chart, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Colour, Wash
+from bot.views.bins import Bins
 from bot.views.stage import boxes, pairs
 from bot.wording import brief, count, exact, percent, ratios
 from bot.wording.description import mean_and_deviation, ratio_and_interval
-from engine.arrays import Array, Indices
+from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.description import ColumnSummary, Level
 from engine.exact.comparisons import rounded
@@ -25,7 +27,7 @@ from engine.exact.crude import Crude
 WIDTH, FRAME_PIXELS, LEGEND_ROW, KEYS_IN_ROW = 756, 86, 31, 3
 TALLEST, HEAD, TITLE, ROW, ROOMY_ROW, TALLEST_ROW = 1150, 34, 48, 34, 66, 280
 PLOT_LEFT, PLOT_RIGHT, FIGURES_LEFT, ROOMY_FIGURES_LEFT = 178, 298, 308, 290
-MOST_LEVELS, BINS, SAMPLE_ROWS = 6, 24, 5000
+MOST_LEVELS = 6
 NAME_ROOM, LABEL_ROOM, ROOMY_LABEL_ROOM, RATIO_ROOM, FIGURES_ROOM = 34, 12, 20, 20, 15  # characters
 MEAN = theme.Marker("diamond", 15, theme.PAPER, theme.INK, 2.5)
 
@@ -61,12 +63,7 @@ def summary_chart(
         if rows and HEAD + sum(TITLE + ROW * len(own) for own in more.values()) > TALLEST:
             break
         rows = more
-    keys = tuple(
-        Key(f"{brief(name, 18)} ({size:,})", Wash(colour))
-        for name, size, colour in zip(data.classes, sizes, theme.CLASS_COLOURS, strict=False)
-    )
-    if any(row.outcome is not None for own in rows.values() for row in own):
-        keys += (Key("mean", MEAN),)
+    keys = _keys(data, sizes, [row for own in rows.values() for row in own])
     around = FRAME_PIXELS + LEGEND_ROW * min(4, -(-len(keys) // KEYS_IN_ROW))
     fixed, lines = HEAD + TITLE * len(rows) + 8, sum(map(len, rows.values()))
     height = min(max((theme.SIZE - around - fixed) / lines, ROW), TALLEST_ROW)
@@ -79,6 +76,23 @@ def summary_chart(
     title = "Each column by outcome"
     frame = Frame(title, Axis("", 0, WIDTH), Axis("", tall - around, 0), keys, pixels_tall=tall)
     return Chart(frame, tuple(sheet.marks)), len(rows)
+
+
+def _keys(data: Dataset, sizes: tuple[int, ...], rows: list[_Row]) -> tuple[Key, ...]:
+    """Many classes get no counts, and no keys at all unless bars need them."""
+    names = [brief(name, 18) for name in data.classes]
+    if len(names) <= MOST_LEVELS:
+        names = [f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)]
+    elif all(row.shares is None for row in rows):
+        names = []
+    keys = tuple(map(Key, names, map(Wash, theme.CLASS_COLOURS)))
+    return (*keys, Key("mean", MEAN)) if any(row.outcome is not None for row in rows) else keys
+
+
+def _cut(text: str, room: int) -> str:
+    """Shorten to `room` ordinary letters. Capitals are wider, and so is Chinese."""
+    widths = [1.8 if c in "MW" or east_asian_width(c) == "W" else 1.2 if c.isupper() else 1 for c in text]
+    return brief(text, round(room * len(text) / sum(widths))) if text else text
 
 
 def _ratio(contrast: Contrast) -> str:
@@ -123,7 +137,7 @@ def _level_rows(
         ratio = "reference" if found and level is reference else found.get(level.value, "")
         yield _Row(level.label, figures, ratio, shares)
     if len(others) > room:
-        yield _Row(f"{len(others) - room} more")
+        yield _Row(f"and {len(others) - room} more")
 
 
 @dataclass
@@ -153,7 +167,7 @@ class _Sheet:
     def add(self, block: Block, rows: list[_Row]) -> None:
         summary, is_roomy = block.summary, self.row_height >= ROOMY_ROW
         self._title(block)
-        bins = _Bins.of(self.data, summary.column) if summary.spreads else None
+        bins = Bins.of(self.data, summary.column) if summary.spreads else None
         for row in rows:
             y, bottom = self.top + self.row_height / 2, self.top + self.row_height - 5
             box = PLOT_LEFT, max(self.top + 5, y - 18), PLOT_RIGHT, min(bottom, y + 18)
@@ -162,7 +176,7 @@ class _Sheet:
                 box = 8, y + 18, WIDTH - 8, bottom - (22 if bins and self.row_height > 120 else 0)
             has_plot = row.shares is not None or row.outcome is not None
             room = LABEL_ROOM if has_plot and not is_roomy else ROOMY_LABEL_ROOM
-            self.write(8, y, brief(row.label, room))
+            self.write(8, y, _cut(row.label, room))
             self.write(ROOMY_FIGURES_LEFT if is_roomy else FIGURES_LEFT, y, row.figures)
             self.write(
                 WIDTH, y, row.ratio, 1, theme.MUTED if row.ratio[:1].isalpha() else theme.INK
@@ -187,16 +201,18 @@ class _Sheet:
         if crude.fit and crude.fit.method == "firth":
             notes.append("Firth")
         note = " · ".join(notes)
-        name = brief(self.data.table.short_name(summary.column), min(NAME_ROOM, 46 - len(note)))
+        name = _cut(self.data.table.short_name(summary.column), min(NAME_ROOM, 46 - len(note)))
         self.marks.append(Label((0, y), name, (0, 0.5), theme.VIOLET, theme.LABEL_TYPE + 2, False))
         self.write(WIDTH, y, note, 1, theme.MUTED)
         self.top += TITLE
 
-    def _ends(self, bins: "_Bins", y: float) -> None:
+    def _ends(self, bins: Bins, y: float) -> None:
         """Name the middles of the first and last bins."""
         inset = (WIDTH - 16) / len(bins.counts) / 2
-        for x, value in [(8 + inset, bins.low), (WIDTH - 8 - inset, bins.high)]:
-            self.write(x, y, exact(rounded(value, bins.high - bins.low, 3)), 0.5, theme.MUTED)
+        ends = [(8 + inset, bins.low, " or less"), (WIDTH - 8 - inset, bins.high, " or more")]
+        for (x, value, beyond), is_open in zip(ends, bins.open_ends, strict=True):
+            text = exact(rounded(value, bins.high - bins.low, 3))
+            self.write(x, y, text + beyond if is_open else text, 0.5, theme.MUTED)
 
     def _bar(self, shares: Array, left: float, top: float, right: float, bottom: float) -> None:
         """Stack the classes. Of two, the modelled one starts at the left, to be compared."""
@@ -208,7 +224,7 @@ class _Sheet:
             self.marks.append(Areas(bar, Wash(theme.CLASS_COLOURS[outcome])))
             start = end
 
-    def _histogram(self, bins: "_Bins", outcome: int, mean: float, *box: float) -> None:
+    def _histogram(self, bins: Bins, outcome: int, mean: float, *box: float) -> None:
         left, top, right, bottom = box
         counts = bins.counts[:, outcome]
         edges = np.linspace(left, right, len(counts) + 1)
@@ -223,25 +239,3 @@ class _Sheet:
         ]
 
 
-class _Bins(NamedTuple):
-    """A column's rows by bin and class. Far values count in the end bins."""
-
-    low: float  # the middle of the first bin
-    high: float
-    counts: Indices
-
-    @classmethod
-    def of(cls, data: Dataset, column: str) -> "_Bins":
-        values, classes = data.training_values(column), len(data.classes)
-        sample = np.sort(values[:: 1 + len(values) // SAMPLE_ROWS])
-        inner = sample[[len(sample) // 20, -1 - len(sample) // 20]]
-        reach = inner[1] - inner[0] or np.inf
-        low, high = max(values.min(), inner[0] - reach), min(values.max(), inner[1] + reach)
-        bins = min(BINS, max(6, round(2 * len(values) ** 0.5)))
-        step = (high - low) / (bins - 1) or 1.0
-        if not (sample % 1).any():  # each bin must hold as many whole numbers as the next
-            step = np.ceil(step)
-        bins = int((high - low) / step + 0.5) + 1
-        places = np.clip((values - low) / step + 0.5, 0, bins - 1).astype(np.intp)
-        counts = np.bincount(places * classes + data.train.labels, minlength=bins * classes)
-        return cls(float(low), float(low + step * (bins - 1)), counts.reshape(bins, -1))

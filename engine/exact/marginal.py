@@ -156,12 +156,15 @@ class _Moved:
         p = sigmoid(scores)
         if self.root is None:
             return p.mean(keepdims=True), np.zeros(0)
-        variances, scaling = p * (1 - p), self.data.scaling
-        slant = variances @ self.data.train.design / len(p)
-        for place in self.own:
-            cell = cells.get(place, np.zeros(1)) - scaling.centre[place]
-            total = variances.sum() * cell[0] if len(cell) == 1 else variances @ cell
-            slant[place] = total / len(p) / scaling.spread[place]
+        steepness, scaling = p * (1 - p) / len(p), self.data.scaling
+        total, slant = steepness.sum(), np.empty(len(self.data.names))
+        for place, column in enumerate(self.data.train.design.T):
+            if place in self.own:
+                cell = cells.get(place, np.zeros(1))
+                raw = total * cell[0] if len(cell) == 1 else steepness @ cell
+                slant[place] = (raw - total * scaling.centre[place]) / scaling.spread[place]
+            else:
+                slant[place] = steepness @ column
         return p.mean(keepdims=True), slant
 
     def slope(self) -> tuple[Array, Array]:
