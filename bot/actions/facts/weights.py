@@ -147,6 +147,7 @@ FACTS = {
     "b": Fact(lambda s: np.ravel(s.weights)[0], number),
     "gradient_w1": Fact(lambda s: _first(slopes(s)), number),
     "step_w1": Fact(_step),
+    "next_w1": Fact(lambda s: _first(s.weights - s.learning_rate * slopes(s)), number),
     "largest_weight": Fact(lambda s: np.abs(s.weights[1:]).max(), number),
     "query": Fact(_query, needs=lambda s: s.query),
     "softmax_shares": Fact(_shares, needs=lambda s: not two_classes(s)),

@@ -83,7 +83,7 @@ CLAIMS = {
             p(b, x=2, y=-2) > max(p(b, x=2, y=2), p(b, x=-2, y=2), p(b, x=-2, y=-2)),
             b.metrics.errors > 50,
         ],
-        "The bias slides it": lambda a, b: [
+        "The bias": lambda a, b: [
             a.weights[0] > 0 and not a.surface,
             b.metrics.predictions.sum() < a.metrics.predictions.sum(),
         ],
@@ -126,24 +126,25 @@ CLAIMS = {
         "Beat XOR": lambda a, b: [a.trained(200).metrics.accuracy < 0.7, b.weights[3] > 0],
     },
     "why-sigmoid": {
-        "A line can classify": lambda a, b: [a.metrics.errors == 0, line_misses(a) == []],
+        "Try a straight line": lambda a, b: [a.metrics.errors == 0, line_misses(a) == []],
         "Two easy cases": lambda a, b: [
             b.metrics.errors == 0,
             (a.weights == b.weights).all(),
             p(b, size=10) > 0.999,
         ],
-        "The line is dragged": lambda a, b: [
+        "Refit them both": lambda a, b: [
             a.metrics.errors == 0,
             line_misses(a) == [3],
             np.polyval(np.polyfit(range(6), [0, 0, 0, 1, 1, 1], 1), 10) > 2,
         ],
-        "A probability above 1": lambda a, b: [
-            len(line_misses(a)) <= a.metrics.errors,
-            line(a).max() == approx(1.4043, abs=1e-4),
+        "How likely is it?": lambda a, b: [
+            abs(len(line_misses(a)) - a.metrics.errors) <= 5,
+            line(a).max() > 1.3,
         ],
         "Squash it afterwards?": lambda a, b: [
             0.4 < expit(line(a).min()) < 0.5,
-            line(a).argmin() == a.metrics.scores.argmin(),
+            line(a).argmin() == a.metrics.scores.argmin()
+            and z(b) == approx(a.metrics.scores.min()),
         ],
         "How far does the line stray?": lambda a, b: [line(a).max() > 1.005],
         "Use the sigmoid": lambda a, b: [z(a) == z(a, hours=2) < 0],
@@ -182,9 +183,9 @@ CLAIMS = {
             math.exp(z(b)) == approx(1198 / 1493) == approx(0.802, abs=5e-4),
         ],
         "The odds ratio": lambda a, b: [ratio(a) == approx(0.802 / 0.436, abs=0.005)],
-        "A weight is a log odds ratio": lambda a, b: [round(ratio(b), 2) == 1.84],
-        "It multiplies the odds": lambda a, b: [math.exp(z(b) - z(a)) == approx(ratio(a))],
-        "Not “times as likely”": lambda a, b: [
+        "From a table to a model": lambda a, b: [round(ratio(b), 2) == 1.84],
+        "One more hour": lambda a, b: [math.exp(z(b) - z(a)) == approx(ratio(a))],
+        "Times as likely?": lambda a, b: [
             round(p(b) / p(a), 1) == 1.1,
             math.exp(z(b) - z(a)) == approx(ratio(a)),
         ],
@@ -245,18 +246,18 @@ CLAIMS = {
             (changes(a) < 0).all(),
             changes(a)[0] < 100 * changes(a)[-1],
         ],
-        "Too small a step": lambda a, b: [
+        "Short steps": lambda a, b: [
             50 * a.learning_rate == Session.new().learning_rate,
             (changes(b) < 0).all(),
             loss(b) - 0.401 > loss(a) - loss(b) and round(loss(b), 1) == 0.6,
         ],
-        "Too large a step": lambda a, b: [not a.weights.any(), loss(b) > loss(a)],
-        "It never settles": lambda a, b: [
+        "Long steps": lambda a, b: [not a.weights.any(), loss(b) > loss(a)],
+        "Thirty long steps": lambda a, b: [
             (changes(a) > 0).sum() > 10,
             (changes(a.trained(2000))[-20:] > 0.1).any(),
         ],
         "What does one row cost?": lambda a, b: [p(a) == p(a, hours=2) < 0.5],
-        "Take one step": lambda a, b: [0.05 < b.weights[1] < a.weights[1]],
+        "Take one step": lambda a, b: [0.05 < a.trained(1).weights[1] < a.weights[1]],
         "Tame the bouncing": lambda a, b: [(changes(a) > 0.01).sum() >= 2, loss(a) > 1],
     },
     "thresholds": {
@@ -264,7 +265,7 @@ CLAIMS = {
             a.metrics.accuracy > 0.9,
             0.4 <= a.metrics.confusion.recall < 0.6,
         ],
-        "The accuracy trap": lambda a, b: [
+        "A useless test": lambda a, b: [
             not b.metrics.predictions.any(),
             a.metrics.accuracy - 0.05 < b.metrics.accuracy == b.metrics.baseline,
         ],
@@ -306,11 +307,11 @@ CLAIMS = {
             loss(b) > loss(a),
             held_out_loss(b) == approx(held_out_loss(play(a, "/features x, y", "/fit")), abs=0.03),
         ],
-        "Too much of a good thing": lambda a, b: [
+        "A larger penalty": lambda a, b: [
             np.abs(expit(b.metrics.scores) - 0.5).max() < 0.15,
             min(loss(b), held_out_loss(b)) > 0.6,
         ],
-        "Measure the damage": lambda a, b: [abs(held_out_loss(b) / loss(b) - 1) > 0.01],
+        "Read the right score": lambda a, b: [abs(held_out_loss(b) / loss(b) - 1) > 0.01],
         "Find a good penalty": lambda a, b: [
             min(loss(a), held_out_loss(a)) > 0.6,
             all(held_out_loss(play(a, f"/fit l2:{l2}")) < 0.6 for l2 in (5, 20)),

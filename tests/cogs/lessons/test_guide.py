@@ -71,10 +71,11 @@ def test_the_example_lesson_has_every_kind_of_step_and_plays():
     assert "from 2.70 to **1.35**" in Player().scene(lesson, 0).then
 
 
-def test_every_lesson_and_every_key_is_documented():
+def test_every_lesson_key_and_fact_is_documented():
     lessons = TEACHING.split("## The lessons")[1].split("##")[0]
     assert re.findall(r"^\| `(.*?)`", lessons, flags=re.M) == list(LESSONS)
     assert [key for key in StepText.__struct_fields__ if f"`{key}" not in WRITING] == []
+    assert [fact for fact in FACTS if f"`{fact}`" not in WRITING] == []
 
 
 @pytest.mark.parametrize("is_number", [True, False])
