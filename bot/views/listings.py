@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.wording import MINUS, count, escape, lines, number, probability, shorten
+from bot.wording import MINUS, count, escape, lines, number, shorten
 from engine.dataset import Dataset
 from engine.model import class_probabilities, predict
 from engine.session import Session
@@ -14,7 +14,7 @@ from engine.table import Column
 ROWS_PER_PAGE = 20
 HISTORY_LINES = 12
 MOST_COLUMNS = 2
-TABLE_WIDTH = 28  # characters that fit 300 px
+TABLE_WIDTH = 27  # characters that fit 300 px
 TRUTH_WIDTH, NAME_WIDTH = 6, 5
 
 
@@ -65,7 +65,7 @@ def _table(session: Session, page: int) -> str:
     truths = [data.classes[label].removeprefix(f"{data.recipe.target}=") for label in labels]
     shown = chances[np.arange(len(labels)), labels if data.is_softmax else 1].tolist()
     judgements = [
-        probability(p).replace(" 0", "")
+        _chance(p, 2 if len(data.columns) > 1 else 3)
         + ("✓" if is_right else "✗")
         + ("T" if place >= judged[0].rows else " " if data.test else "")
         for p, is_right, place in zip(shown, verdicts == labels, places, strict=True)
@@ -83,6 +83,13 @@ def _table(session: Session, page: int) -> str:
             room -= width + 1
     body = (" ".join(row).rstrip() for row in zip(first, *middle, *last, strict=True))
     return "\n".join(["```", *body, "```"])
+
+
+def _chance(p: float, decimals: int) -> str:
+    """The model is never certain, so the ends are bounds. They are as wide as any other p."""
+    least = 10.0**-decimals
+    text = f"{min(max(p, least), 1 - least):.{decimals}f}"
+    return f"<{text[1:]}" if p < least else f">{text[1:]}" if p > 1 - least else text
 
 
 def _value(data: Dataset, column: Column, row: int) -> str:

@@ -85,7 +85,7 @@ def test_the_data_view_fits_300_pixels():
     for session in awkward_tables():
         for page in 1, 10**6:
             table = data_listing(Look(session, page)).text.split("```")[1]
-            assert max(map(len, table.splitlines())) <= 28, table
+            assert max(map(len, table.splitlines())) <= 27, table
 
 
 def test_the_data_view_has_both_coordinates_of_a_cloud():
