@@ -58,7 +58,10 @@ class View:
     needs_past: bool = False  # it draws on `Session.past_fits`
 
     def cost(self, size: Size) -> Cost:
-        return size.to_refit(self.refits) if self.refits else size.to_look()
+        if not self.refits:
+            return size.to_look()
+        largest = size.at_most() if self.needs_past else size  # a past fit may have more terms
+        return Cost(size.to_refit(self.refits).seconds, largest.to_refit(self.refits).memory)
 
     def suits(self, session: Session) -> bool:
         try:

@@ -1,5 +1,7 @@
 """The last few fits side by side: how well each predicts rows that it has not seen."""
 
+import math
+from collections.abc import Sequence
 from string import ascii_uppercase
 
 import numpy as np
@@ -19,7 +21,7 @@ from engine.session import Session
 from engine.terms import Term, term_name
 
 SIGNIFICANT = 0.05
-LONGEST_TITLE, LONGEST_IN_FULL = 50, 250  # characters of terms
+LONGEST_TITLE, LONGEST_IN_FULL = 47, 250  # characters of terms
 RIVAL = theme.Marker("circle", 24, theme.VIOLET, theme.PAPER, 2)
 WINNER = theme.QUERY._replace(size=26)
 NOISE = theme.Pen(theme.INK, 3.5)
@@ -43,8 +45,10 @@ class _Story:
         )
         self.folds = len(self.nothing.validation.losses)
 
-    def terms(self, terms: tuple[Term, ...] | list[Term], room: int) -> str:
+    def terms(self, terms: Sequence[Term], room: int) -> str:
         names = [brief(shortened(term_name(term), self.data.table.names), 26) for term in terms]
+        if short := _as_polynomial(terms):
+            names = [brief(shortened(short, self.data.table.names), room)]
         for shown in range(len(names), 0, -1):
             text = ", ".join(names) if shown == len(names) else listed(names, shown)
             if len(text) <= room:
@@ -147,6 +151,7 @@ class _Story:
             "```",
             f"Log-loss and AUC are means over {self.folds} folds, each predicted by a fit that "
             "never saw it. AIC charges 2 for each weight (wts). Lower is better, except for AUC.",
+            "A penalised fit has no AIC." if any(r.aic is None for r in self.fits) else "",
             "Likelihood-ratio tests of nested pairs:" if self.contest.nestings else "",
             *(
                 f"- {self.names[n.larger]} against {self.names[n.smaller]}: "
@@ -158,6 +163,15 @@ class _Story:
 
     def _skipped(self, model: Model) -> str:
         return f"{self.terms(model.terms, LONGEST_TITLE)}, which these rows cannot fit."
+
+
+def _as_polynomial(terms: Sequence[Term]) -> str:
+    """Write the terms as poly(…), if they are all the products up to some degree of 3 or more."""
+    bases = list(dict.fromkeys(factor.base for term in terms for factor in term))
+    degree = max(sum(factor.power for factor in term) for term in terms)
+    if degree < 3 or len(terms) != math.comb(len(bases) + degree, degree) - 1:
+        return ""
+    return f"poly({', '.join(map(str, bases))}, {degree})"
 
 
 def _figures(rival: Rival) -> str:

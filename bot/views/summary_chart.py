@@ -91,7 +91,9 @@ def _keys(data: Dataset, sizes: tuple[int, ...], rows: list[_Row]) -> tuple[Key,
 
 def _cut(text: str, room: int) -> str:
     """Shorten to `room` ordinary letters. Capitals are wider, and so is Chinese."""
-    widths = [1.8 if c in "MW" or east_asian_width(c) == "W" else 1.2 if c.isupper() else 1 for c in text]
+    widths = [
+        1.8 if c in "MW" or east_asian_width(c) == "W" else 1.2 if c.isupper() else 1 for c in text
+    ]
     return brief(text, round(room * len(text) / sum(widths))) if text else text
 
 
@@ -237,5 +239,3 @@ class _Sheet:
             Areas(bars, Wash(theme.CLASS_COLOURS[outcome])),
             Dots(pairs(at, bottom - 4), MEAN),
         ]
-
-

@@ -32,11 +32,13 @@ def roc_picture(session: Session) -> Picture:
     x = share_axis(f"false positive rate: {brief(zero)} called {brief(one)}")
     frame = Frame("ROC curve", x, share_axis(f"true positive rate: {brief(one)} found"))
     chart = _chart(session, frame, _roc, np.array([(0.0, 0), (1, 1)]))
+    ends = metrics.auc_interval
+    interval = f" (95% CI {ends[0]:.3f} to {ends[1]:.3f})" if ends else ""
     story = (
         f"On the {rows}, threshold {exact(session.threshold)} finds "
         f"{percent(metrics.confusion.recall)} of the “{named(one)}” rows and wrongly flags "
         f"{percent(metrics.confusion.false_positive_rate)} of the “{named(zero)}” rows. "
-        f"The area under the curve (AUC) is {metrics.auc:.3f}."
+        f"The area under the curve (AUC) is {metrics.auc:.3f}{interval}."
     )
     lesson = "A new threshold slides the dot along the curve, and leaves the AUC as it is."
     return Picture(chart, f"The ROC curve. {plain(story)}", f"{story} {lesson}")

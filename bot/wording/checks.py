@@ -18,6 +18,7 @@ from engine.session import Session
 from engine.terms import MAX_POWER, MAX_TERMS, Factor
 
 SLIGHT_GAP = 0.05  # of the rarer outcome's share; with enough rows the test finds any gap
+MANY_TESTS = 10
 FINE, TRIPPED, UNCHECKED = "fine", "look closer", "not checked"
 
 
@@ -143,6 +144,10 @@ def warnings(session: Session, checks: Checks) -> list[str]:
     said = [caution_line(data, fit, caution) for caution in checks.tripped if caution not in bends]
     if bends:
         said.append(_curves(session, bends))
+        if (tests := len(checks.bends)) >= MANY_TESTS and bends[
+            0
+        ].figure * tests > cautions.CURVATURE_P:
+            said[-1] = f"Among {tests} terms, one may look this curved by chance. {said[-1]}"
     elif checks.bends and checks.bends[0].p_value < cautions.CURVATURE_P:
         name = data.table.short_name(checks.bends[0].term)
         said.append(f"{name} looks curved, but one far row can fake that. Check again without it.")

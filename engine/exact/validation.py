@@ -6,8 +6,10 @@ import numpy as np
 
 from engine.arrays import Array, Indices, Mask
 from engine.dataset import Dataset, Split
+from engine.errors import Refusal
 from engine.exact.fit import exact_fit
 from engine.exact.likelihood import Likelihood, Patience, unlimited
+from engine.exact.newton import minimise
 from engine.exact.penalties import Firth, Ridge, asked_l2
 from engine.exact.warm_start import refit
 from engine.metrics import Metrics
@@ -105,7 +107,11 @@ class _FoldFits:
             return part.design @ part.shaped(weights)
         inside = self._folds == fold
         l2 = asked_l2(self._fit, len(self._data.classes))
-        weights, _ = exact_fit(_on_rows(self._data, ~inside), l2, self._patience)
+        try:
+            weights, _ = exact_fit(_on_rows(self._data, ~inside), l2, self._patience)
+        except Refusal as refusal:
+            lead = "Cross-validation fits the model again without some rows, and that failed."
+            raise Refusal(f"{lead} {refusal}") from None
         return np.asarray(self._data.train.design[inside] @ weights)
 
     def _quick_fit(self, fold: int) -> Array | None:
@@ -116,8 +122,11 @@ class _FoldFits:
             return refit(rest, start, curvature, gradient)
         if fit.method == "l2" and not fit.standard_errors:
             # A penalty on z-scores is one on these weights times the other folds' own spreads.
-            ridge = Ridge(rest, fit.l2 * np.array([column.var() for column in rest.design.T]))
-            return refit(ridge, start, curvature + ridge.stiffness, gradient + ridge.pull(start))
+            ridge = Ridge(
+                rest, fit.l2 * np.append(0, Scaling.z_scores(rest.design).spread[1:] ** 2)
+            )
+            best = refit(ridge, start, curvature + ridge.stiffness, gradient + ridge.pull(start))
+            return minimise(ridge, start)[0] if best is None else best
         if fit.method == "firth" and fit.separation == "quasi":  # else there are several peaks
             return refit(Firth(rest), start, curvature)
         return None

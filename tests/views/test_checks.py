@@ -120,3 +120,18 @@ def test_names_stay_text(session_of):
         picture = picture_of(view, session)
         assert "@everyone" not in picture.caption + picture.details
         assert "**cost**" not in picture.caption + picture.details
+
+
+def test_a_polynomial_keeps_its_short_name(session_of):
+    session = after(session_of("/dataset rings"), "poly(x, y, 4)", "poly(x, y, 4) | l2:2")
+    assert "A: poly(x, y, 4)" in picture_of("compare", session).details
+    assert "B: poly(x, y, 4) (L2 = 2)" in picture_of("compare", session).details
+
+
+def test_a_faint_curve_among_many_terms_may_be_chance(session_of):
+    assert "by chance" in picture_of("checks", session_of("43 terms", "/fit")).caption
+
+
+def test_the_roc_view_gives_the_interval(session_of):
+    caption = picture_of("roc", session_of("/dataset hours", "/fit")).caption
+    assert "0.895 (95% CI 0.760 to 1.000)" in caption
