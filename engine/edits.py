@@ -100,6 +100,7 @@ def with_dataset(session: Session, name: str, options: RowOptions | None = None)
         old.upload is None
         and old.target == recipe.target
         and table.names == session.data.table.names
+        and not any(table[column].distinct[0] <= 0 for column in session.data.logged)
     )
     if same_question:
         recipe = replace(

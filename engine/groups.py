@@ -35,8 +35,13 @@ def _name(tests: Sequence[Part], passed: Array, group: int) -> str:
         rest = [other for other in needed if other != place]
         if rest and agrees[:, rest].all(axis=1).sum() == 1:
             needed = rest
-    return write_conditions(
+    met = [
         condition if passed[group, place] else condition.opposite
         for place in needed
         if (condition := tests[place].condition)
-    )
+    ]
+    by_side = {condition.operator[0]: condition for condition in met}
+    if len(met) == 2 and by_side.keys() == {">", "<"}:  # as in 40<age<=60
+        floor = by_side[">"]
+        return f"{floor.value}{floor.operator.replace('>', '<')}{by_side['<']}"
+    return write_conditions(met)

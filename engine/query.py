@@ -28,6 +28,14 @@ def read_point(data: Dataset, text: str) -> Point:
         (name, _value(data, name, typed[name]) if name in typed else typical(data, name))
         for name in data.columns
     )
+    return checked(data, point)
+
+
+def checked(data: Dataset, point: Point) -> Point:
+    """Refuse a point for which the model has no answer."""
+    for name, value in point:
+        if value <= 0 and name in data.logged:
+            raise Refusal(f"The model takes the log of {name}, so {name} must be above 0.")
     if not abs(data.design_of(point)).max() < LARGEST_VALUE:
         raise Refusal("Those values are too large to compute with. Stay nearer to the data.")
     return point
@@ -36,10 +44,7 @@ def read_point(data: Dataset, text: str) -> Point:
 def _value(data: Dataset, name: str, text: str) -> float:
     if name in data.levels:
         return data.levels[name][pick(f"level of {name} called", text, data.levels[name])]
-    value = read_number(data.table[name], text)
-    if value <= 0 and name in data.logged:
-        raise Refusal(f"The model takes the log of {name}, so {name} must be above 0.")
-    return value
+    return read_number(data.table[name], text)
 
 
 def example_values(data: Dataset, most: int = 6) -> str:

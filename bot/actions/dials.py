@@ -87,7 +87,8 @@ class Probability(Action, frozen=True):
                 f"/probability is for the point clouds. Here, use /predict values:{example}"
             )
         given = {"x": float(self.x), "y": float(self.y)}
-        return replace(session, query=tuple((name, given[name]) for name in session.data.columns))
+        point = tuple((name, given[name]) for name in session.data.columns)
+        return replace(session, query=query.checked(session.data, point))
 
     def note(self, before: Session, after: Session) -> str:
         return query_answer(after)

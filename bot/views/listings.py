@@ -62,7 +62,8 @@ def _table(session: Session, page: int) -> str:
     scores = np.concatenate([m.scores for m in judged])[places]
     labels = np.concatenate([m.labels for m in judged])[places]
     chances, verdicts = class_probabilities(scores), predict(scores, session.threshold)
-    truths = [data.classes[label].removeprefix(f"{data.recipe.target}=") for label in labels]
+    prefix = data.target_condition.column if data.target_condition else f"{data.recipe.target}="
+    truths = [data.classes[label].removeprefix(prefix) for label in labels]
     shown = chances[np.arange(len(labels)), labels if data.is_softmax else 1].tolist()
     judgements = [
         _chance(p, 2 if len(data.columns) > 1 else 3)

@@ -110,7 +110,10 @@ def column_scale(data: Dataset, name: str, query: Point = ()) -> Scale:
             category_axis(data.table.short_name(name), list(map(brief, names))), np.array(levels)
         )
     scale = _with_ties_apart(data, name, _numeric_scale(data, name, query))
-    cuts = tuple(sorted({test.cut for test in data.conditions.get(name, ())}))
+    cuts = tuple(
+        (cut, scale.reach if cut in data.table[name].distinct else 0.0)
+        for cut in sorted({test.cut for test in data.conditions.get(name, ())})
+    )
     return Stepped(scale.axis, scale, cuts, reach=scale.reach) if cuts else scale
 
 

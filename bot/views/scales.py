@@ -190,19 +190,20 @@ class Stepped(Scale):
     """Another scale, whose grid also visits each value at which a condition switches."""
 
     smooth: Scale
-    cuts: tuple[float, ...]
+    cuts: tuple[tuple[float, float], ...]  # each value, and how far its own rows are spread
 
     def place(self, values: Array) -> Array:
         return self.smooth.place(values)
 
     def grid(self, points: int) -> tuple[Array, Array]:
         places, values = self.smooth.grid(points)
-        reach = (self.axis.high - self.axis.low) / 500  # so that a=0 is wide enough to be seen
-        for cut in self.cuts:
+        for cut, spread in self.cuts:
+            # The step clears the rows that are at the cut, and a=0 is wide enough to be seen.
+            reach = max(1.3 * spread, (self.axis.high - self.axis.low) / 500)
             if not values[0] < cut < values[-1]:
                 continue
             middle = float(self.place(np.array(cut)))
-            before, after = places < middle - 2 * reach, places > middle + 2 * reach
+            before, after = places < middle - 1.02 * reach, places > middle + 1.02 * reach
             near = middle + reach * np.array([-1.01, -1, 1, 1.01])
             beside = [math.nextafter(cut, -math.inf), cut, cut, math.nextafter(cut, math.inf)]
             places = np.concatenate([places[before], near, places[after]])

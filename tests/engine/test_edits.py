@@ -131,7 +131,7 @@ def test_the_current_data_keeps_the_option_that_is_not_given():
 def test_advice_to_exclude_a_row_keeps_the_earlier_ones_out():
     session = after("/dataset hours exclude:3, 9")
     advice = exclusion_command(session.data.recipe, [4, 12])
-    assert advice == "/dataset current exclude:3-4, 9, 12"
+    assert advice == "/dataset name:current exclude:3-4, 9, 12"
     assert set(range(20)) - set(play(session, advice).data.train.rows) == {2, 3, 8, 11}
 
 

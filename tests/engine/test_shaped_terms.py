@@ -91,7 +91,7 @@ def test_a_log_is_reported_per_doubling_unless_asked(options, ratio):
 
 def test_several_conditions_make_groups_with_their_counted_odds_ratios():
     session = play(clinic("age>40, age>60"), "/fit")
-    assert list(session.data.groups["age"]) == ["age<=40", "age>40 and age<=60", "age>60"]
+    assert list(session.data.groups["age"]) == ["age<=40", "40<age<=60", "age>60"]
     group = np.digitize(session.data.training_values("age"), [40, 60], right=True)
     shares = np.bincount(group, session.data.train.labels) / np.bincount(group)
     log_odds = np.log(shares / (1 - shares))
@@ -156,3 +156,10 @@ def test_a_threshold_stays_with_its_outcome():
 )
 def test_the_rule_for_the_event_reads_plurals_and_other_negations(event, other):
     assert likely_event(*sorted([event, other], key=str.casefold)) == event
+
+
+def test_a_log_does_not_follow_onto_data_that_it_cannot_take():
+    logged = play(Session.new(), "/dataset overlap where:x>0", "/features log(x), y")
+    with pytest.raises(Refusal, match="x must be above 0"):
+        play(logged, "/probability -1 0")
+    assert play(logged, "/dataset xor").data.names[1:] == ["x", "y"]

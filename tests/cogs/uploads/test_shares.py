@@ -123,3 +123,12 @@ async def test_many_columns_are_ticked_in_several_menus(teacher, student, column
     await untick(teacher, asked, "c29", menu=1)
     await teacher.press(asked, SHARE)
     assert set(names) - set((await student.model())["coefficients"]) == {"c3", "c29"}
+
+
+async def test_the_column_behind_a_cut_target_is_named_and_no_other_goes(teacher, student, grades):
+    asked = await teacher("/upload target:hours>4 features:group share:true", file=grades)
+    assert "2 columns: hours, group." in asked.text
+    await teacher.press(asked, SHARE)
+    assert (await student.model())["outcome"] == "hours>4"
+    refused = await student("/dataset name:current where:secret=classified1")
+    assert "no column “secret”" in refused.text
