@@ -77,6 +77,10 @@ class RoomKind:
         """Return the buttons that belong to the room, rather than to its model."""
         return []
 
+    def task_buttons(self, seat: Seat) -> list[Button]:
+        """Return the buttons that go even on a reply that has no others, such as an export."""
+        return []
+
     def pointer(self, seat: Seat, revision: Revision) -> str:
         """Say why the member is on this model, or where to go next."""
         if not seat.is_newcomer or self.is_scratch:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from bot.plots.chart import Animation, Chart
 from bot.workers.processes import ProcessPool
@@ -21,6 +21,7 @@ class Studio:
         self._share = workers + 1
         self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
         self._film_queue = Queue(1)
+        self._drawn: WeakKeyDictionary[Chart | Animation, asyncio.Task[bytes]] = WeakKeyDictionary()
 
     async def start(self, rehearsals: Sequence[Chart | Animation]) -> None:
         await asyncio.gather(
@@ -32,6 +33,16 @@ class Studio:
         await asyncio.gather(self._stills.close(), self._films.close())
 
     async def draw(self, chart: Chart | Animation, channel: int) -> bytes:
+        """A chart that many are waiting for, such as a lesson's, is drawn once."""
+        if chart not in self._drawn:
+            self._drawn[chart] = asyncio.create_task(self._render(chart, channel))
+        try:
+            return await asyncio.shield(self._drawn[chart])
+        except Exception:
+            self._drawn.pop(chart, None)
+            raise
+
+    async def _render(self, chart: Chart | Animation, channel: int) -> bytes:
         if isinstance(chart, Animation):
             async with self._film_queue.turn(FILM):
                 return await self._films.call(chart)

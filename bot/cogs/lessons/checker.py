@@ -18,7 +18,7 @@ from engine.session import Session
 
 # Seconds of computing. Time spent waiting for the processor does not count.
 ONCE_LIMIT_S, ALL_LIMIT_S = 5.0, 30.0
-MOST_WORDS, FEEDBACK_WORDS = 90, 4
+MOST_WORDS, FEEDBACK_WORDS, ENDING_WORDS = 90, 4, 12
 LONGEST_FILLED = 3 * LONGEST_TEXT
 LESS_WORK = "Use fewer variants, steps or epochs, or smaller data."
 
@@ -94,6 +94,8 @@ def _words(text: str) -> int:
 def _advice(lesson: Lesson, scene: Scene) -> dict[str, str]:
     step, advice = scene.step, {}
     longest = max(_words(question(scene)), _words(scene.then) + FEEDBACK_WORDS)
+    if lesson.ends_at(step.index):
+        longest += ENDING_WORDS
     if (words := _words(heading(lesson, step.index)) + longest) > MOST_WORDS:
         advice["length"] = f"has {words} words. A phone shows about {MOST_WORDS} with the picture."
     if step.goal and step.goal.is_met(scene.start):

@@ -1,7 +1,7 @@
 """A step that staff put before the class. No tap replaces it, so the class can read back."""
 
 from bot.cogs.lessons import step_buttons
-from bot.cogs.lessons.lesson import Lesson
+from bot.cogs.lessons.lesson import Lesson, Step
 from bot.cogs.lessons.listing import lesson_menus
 from bot.cogs.lessons.scenes import Scene
 from bot.cogs.lessons.step_buttons import about_step, go_to, turning
@@ -14,27 +14,25 @@ from bot.wording import lines
 from bot.wording.controls import Button, ControlRow, control
 
 
-def _onward(lesson: Lesson, scene: Scene, revision: Revision, *pending: Button) -> list[Button]:
+def _own_try(lesson: Lesson, step: Step, revision: Revision) -> Button:
     """A student takes a copy of the model, or meets the task on their own variant."""
-    step = scene.step
-    own = Button("Try it myself", control("try", revision.number), "success")
-    if step.takes_answers and not step.choices:
-        own = go_to(own.label, lesson.name, step.index, own.style)
-    return [*turning(lesson, step.index, bool(pending or step.choices), *pending), own]
+    if step.takes_answers:
+        return go_to("Try it myself", lesson.name, step.index, "success")
+    return Button("Try it myself", control("try", revision.number), "success")
 
 
-def vote(visit: Visit, scene: Scene, revision: Revision) -> Question:
+def vote(visit: Visit, scene: Scene) -> Question:
     step = scene.step
     return Question(
         topic="lesson",
-        text=lines(scene.say, visit.notice),
+        text=lines(visit.notice, scene.say),
         choices=tuple(QuizChoice(text, "") for text in scene.choices),
         answer=step.right_choice,
         experiment=str(step.action) if step.action else "",
         explanation=scene.then,
         view=step.view,
         heading=heading(visit.lesson, step.index),
-        onward=tuple(_onward(visit.lesson, scene, revision)),
+        onward=tuple(turning(visit.lesson, step.index, is_pending=True)),
     )
 
 
@@ -47,6 +45,7 @@ def step_message(visit: Visit, scene: Scene, revision: Revision, is_concluded: b
         text = lines(solution(scene) if step.is_task else "", scene.then)
         picture, pending = scene.outcome_picture, []
     menus = lesson_menus(visit.offering)[:1] if lesson.ends_at(step.index) else []
-    rows: list[ControlRow] = [_onward(lesson, scene, revision, *pending), *menus]
+    moving = turning(lesson, step.index, bool(pending), *pending)
+    rows: list[ControlRow] = [[*moving, _own_try(lesson, step, revision)], *menus]
     text = lines(text, visit.notice)
     return Reply(text, picture, rows, heading=heading(lesson, step.index), stays=True)

@@ -177,7 +177,8 @@ def _step(index: int, text: StepText, script: Script, varies: bool) -> Step:
 
 
 def _pictured_view(name: str) -> str:
-    return pick("view", name, [key for key, view in VIEWS.items() if view.listing is None])
+    pictured = [key for key, view in VIEWS.items() if not (view.listing or view.needs_past)]
+    return pick("view", name, pictured)
 
 
 def _allowed(text: StepText) -> tuple[str, ...]:

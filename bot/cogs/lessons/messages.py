@@ -25,11 +25,11 @@ from engine.session import Session
 
 
 def model_as_it_is(scene: Scene, session: Session) -> Picture:
-    """Draw a student's own model, in the step's view if that still suits it."""
+    """Draw a student's own model, in the step's view if that still suits it and is quick."""
     if session is scene.start:
         return scene.picture
     view = VIEWS[scene.step.view]
-    return (view if view.suits(session) else VIEWS["model"]).picture(session)
+    return (view if view.suits(session) and not view.refits else VIEWS["model"]).picture(session)
 
 
 def asking(visit: Visit, scene: Scene, revision: Revision, feedback: str = "") -> Reply:
@@ -69,13 +69,17 @@ def held_back(visit: Visit, task: Step, opening: str = "") -> Reply:
 def _ending(visit: Visit) -> str:
     """Say how the lesson stands, once its last step has been reached."""
     lesson, attempt = visit.lesson, visit.attempt
-    if not (lesson.ends_at(visit.index) and lesson.tasks):
+    if not lesson.ends_at(visit.index):
         return ""
-    if untried := attempt.untried(lesson):
-        others = [step for step in untried if step.index != visit.index]
-        return f"-# Not done yet: {count(len(untried), 'task')} to try." if others else ""
-    solved = sum(attempt.on(step).solved for step in lesson.tasks)
-    return f"-# Done: {solved} of {len(lesson.tasks)} solved."
+    untried, said = attempt.untried(lesson), []
+    if any(step.index != visit.index for step in untried):
+        said.append(f"Not done: {count(len(untried), 'task')} to try.")
+    elif lesson.tasks and not untried:
+        solved = sum(attempt.on(step).solved for step in lesson.tasks)
+        said.append(f"Done: {solved} of {len(lesson.tasks)} solved.")
+    if visit.is_over:
+        said.append("Commands now work outside the lesson.")
+    return f"-# {' '.join(said)}" if said else ""
 
 
 def _rows(

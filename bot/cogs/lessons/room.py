@@ -77,16 +77,16 @@ class LessonRoom(RoomKind):
             raise Detour(
                 f"/{min(off)} is off in this task, which is to be solved with "
                 f"{listed([f'/{name}' for name in task.allow], last='or')}.",
-                *self._buttons(seat),
+                *self.task_buttons(seat),
             )
         super().check(seat, action)
 
     def buttons(self, seat: Seat, revision: Revision) -> list[Button]:
-        return self._buttons(seat)
+        return [*(self.task_buttons(seat) or [CONTINUE]), LEAVE]
 
-    def _buttons(self, seat: Seat) -> list[Button]:
+    def task_buttons(self, seat: Seat) -> list[Button]:
         task = open_task(seat.task)
-        return [task.button, CONTINUE, LEAVE] if task else [CONTINUE, LEAVE]
+        return [task.button, CONTINUE] if task else []
 
     def pointer(self, seat: Seat, revision: Revision) -> str:
         task = open_task(seat.task)

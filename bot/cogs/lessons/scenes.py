@@ -30,8 +30,8 @@ from engine.errors import Refusal, fold
 from engine.session import Session
 from engine.table import Table
 
-CACHE_BYTES = 48 * MB
-SESSION_BYTES = 20_000  # beside its data
+CACHE_BYTES = 32 * MB  # for the models, and again for the scenes
+SESSION_BYTES = 60_000  # beside its data, with its picture
 TYPICAL_PLAY_S = 0.1
 
 Tables = Mapping[int, Table]  # by upload
@@ -202,7 +202,7 @@ class Scenes:
 
     def _play(self, lesson: Lesson, index: int, variant: int, tables: Tables) -> Scene:
         scene = self._player.scene(lesson, index, variant, tables)
-        _ = scene.picture  # planned here, and not by each student
+        _ = scene.picture, scene.outcome_picture  # planned here, and not by each student
         return scene
 
     def tidy(self) -> None:

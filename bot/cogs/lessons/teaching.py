@@ -15,6 +15,7 @@ from engine.errors import Refusal
 from engine.session import Session
 
 RIGHT = "✓ **Right.**"
+OTHER_ROWS = "Your model is no longer on this task's rows. Start over brings them back."
 SET_UP_AGAIN = "\nThe model is set up for this task again, so that did not count as a try."
 
 
@@ -34,7 +35,7 @@ async def _before_the_class(visit: Visit, scene: Scene, is_concluded: bool = Fal
     if not scene.choices:
         return await compute(lambda: in_public.step_message(visit, scene, revision, is_concluded))
     questions = Questions(visit.store.database, visit.store.datasets)
-    vote = in_public.vote(visit, scene, revision)
+    vote = in_public.vote(visit, scene)
     poll = await questions.add(visit.seat.member, EVERYONE, vote, scene.start)
     return await compute(lambda: class_question(poll))
 
@@ -82,13 +83,26 @@ async def choose(visit: Visit, place: int) -> Reply:
 
 
 async def answer(visit: Visit, typed: str) -> Reply:
-    if key := (await visit.scene()).key:
-        return await _mark(visit, key.judge(typed), shorten(typed, 30))
+    scene = await visit.scene()
+    if scene.key:
+        verdict = scene.key.judge(typed)
+        if not verdict.is_right and await _has_strayed(visit, scene):
+            verdict = verdict._replace(hint=OTHER_ROWS)
+        return await _mark(visit, verdict, shorten(typed, 30))
     if not typed.strip():
         raise Refusal("That answer is empty. Press Answer, and write a sentence or two.")
     await visit.logbook.note_writing(visit.step, typed.strip())
     await visit.refresh()
     return await _conclude(visit, "✓ **Saved.** Press Answer to change it.")
+
+
+async def _has_strayed(visit: Visit, scene: Scene) -> bool:
+    """Loading other data loses a student's own rows, and with them the way to their answer."""
+    if (work := await visit.own_work()) is None:
+        return False
+    recipes = (each.data.recipe for each in (work.session, scene.start, scene.after))
+    own, *expected = ((recipe.source, recipe.sample) for recipe in recipes)
+    return own not in expected
 
 
 async def check(visit: Visit) -> Reply:

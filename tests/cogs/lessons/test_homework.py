@@ -100,7 +100,9 @@ async def test_a_shown_answer_follows_two_tries_and_earns_nothing(server, homewo
     assert "log-odds" in (await answer(student, step, f"{math.log(ratio):.3f}")).text
     assert "Show answer" not in step.buttons
     assert "upside down" in (await answer(student, step, f"{1 / ratio:.4f}")).text
-    await student("/reset")
+    await student("/reset", "/dataset hours")
+    assert "no longer on this task's rows" in (await answer(student, step, "4.5")).text
+    await student.press(step, "Start over")
     assert f"{ratio:.3g}" in (await student.press(step, "Show answer")).text
     assert (await student.model())["fit"] is None
     await answer(student, step, str(ratio))
@@ -122,7 +124,9 @@ async def test_a_goal_allows_only_its_commands_and_can_be_met_by_thumb(homework,
     assert (await student.model())["fit"] is None
     for label in ["w1 +"] * 2 + ["b −"] * 5:
         await student.press(step, label)
-    assert "Goal: log-loss < 0.5. Now log-loss = 0.4" in step.text
+    for aside in (await student.press(step, "Details"), await student("/export")):
+        assert "Check" in aside.buttons
+    assert "Goal: log-loss < 0.5. Now log-loss = 0.399." in step.text
     assert "Right" in (await student.press(step, "Check")).text
 
 
