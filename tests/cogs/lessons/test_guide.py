@@ -84,5 +84,7 @@ def test_the_facts_are_real_and_the_bold_ones_are_numbers(states, is_number):
     cells = " ".join(row.split("|")[2] for row in table.split("\n")[2:])
     names = [name for bold, name in re.findall(r"(\*\*)?`(\w+)`", cells) if bool(bold) == is_number]
     assert len(names) > 20 and set(names) <= set(FACTS)
+    two_terms = play(Session.new(), "/dataset overlap", "/fit")
     for name in names:
-        assert any(number_of(name, s) is not None for s in states.values()) == is_number, name
+        models = [two_terms, *states.values()]
+        assert any(number_of(name, s) is not None for s in models) == is_number, name

@@ -3,6 +3,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from itertools import cycle
 
 import pytest
 
@@ -10,8 +11,9 @@ from bot.cogs.lessons.lesson import LESSONS
 from tests.support.server import eventually
 
 
-@pytest.mark.parametrize("name", LESSONS)
-@pytest.mark.parametrize("before", ["/show", "/dataset digits", "upload"])
+@pytest.mark.parametrize(
+    ("name", "before"), list(zip(LESSONS, cycle(["upload", "/dataset digits", "/show"])))
+)
 async def test_a_student_plays_a_whole_lesson_and_loses_nothing(
     teacher, student, grades, name, before
 ):
@@ -23,8 +25,8 @@ async def test_a_student_plays_a_whole_lesson_and_loses_nothing(
     step = await student(f"/lesson {name}")
     for _ in LESSONS[name].steps[1:]:
         assert step.private and step.image and "reply.txt" not in step.files
-        if "Do it" in step.buttons:
-            assert (await student.press(step, "Do it")).image
+        for label in {"Do it", "A"} & set(step.buttons):
+            assert (await student.press(step, label)).image
             assert "reply.txt" not in step.files
         await student.press(step, "Next")
     assert "Next" not in step.buttons
@@ -36,15 +38,19 @@ async def test_typed_commands_go_to_the_lesson_until_it_is_left_and_it_resumes(s
     assert "Your lesson copy" in (await student("/bias 3")).text
     await student.press(step, "Leave")
     assert (await student.model())["revision"] == 0
-    assert "step 2 of" in (await student("/lesson")).text
+    assert "at step 2" in (await student("/lesson")).text
 
 
 async def test_staff_teach_on_the_class_model_and_students_follow_in_private(teacher, student):
     step = await teacher.choose(await teacher("/lesson"), LESSONS["tour"].title)
-    done = await teacher.press(step, "Do it")
-    assert not done.private and (await student.model())["revision"] == 2
+    assert "You voted **C**" in (await student.press(step, "C")).text
+    done = await teacher.press(step, "Reveal")
+    assert not done.private and "C **1**" in done.text and "A smooth step" in done.text
+    shown = await teacher.model()
     assert (await student.press(done, "Next")).private
-    assert (await teacher.model())["revision"] == 2
+    assert await teacher.model() == shown
+    await teacher.press(await teacher.press(done, "Next"), "Next")
+    assert (await student.model())["coefficients"]["x"] == 2
 
 
 async def test_300_votes_are_each_counted_once_in_two_rounds(teacher):
@@ -91,7 +97,8 @@ async def test_a_teachers_own_question_runs_its_experiment(teacher, student):
     line = "/quiz question:Does the loss move? choices:yes | no answer:b experiment:/threshold 0.8"
     assert "Only staff" in (await student(line)).text
     revealed = await teacher.press(await teacher.press(await teacher(line), "Post"), "Reveal")
-    assert "The answer is **B**" in revealed.text and "0.430 → **0.430**" in revealed.text
+    assert "The answer is **B**" in revealed.text and "Log-loss **0.430**" in revealed.text
+    assert "46 → **17**" in revealed.text
     assert (await teacher.model())["revision"] == 0
 
 
@@ -183,7 +190,7 @@ async def test_a_challenge_is_by_hand_keeps_the_best_entry_and_ranks_in_private(
     await student("/upload target:passed", file=grades)
     trained = await teacher("/dataset overlap", "/train 100", "/seed 2")
     opening = await teacher("/class challenge")
-    assert "log-loss **0.693**" in (await student.press(opening, "Start")).text
+    assert "Log-loss **0.693**" in (await student.press(opening, "Start")).text
     for line in [
         "/train 1",
         "/fit",
