@@ -127,7 +127,8 @@ def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
         ran = question.experiment and lines(f"**{_command(question.experiment)}**", outcome.text)
         text = lines(question.text, text, ran)
     take = Button("Try it myself", control("try-question", poll.id), "success")
-    rows = [[take, _details_button(poll, CLASS_WIDE)], *_onward(poll)]
+    onward = [button for button in question.onward if button.label != take.label]
+    rows = [[*onward, take, _details_button(poll, CLASS_WIDE)]]
     heading = question.heading or "### The reveal"
     return Reply(text, outcome.picture, rows, heading=heading, stays=True)
 

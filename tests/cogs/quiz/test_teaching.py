@@ -46,11 +46,12 @@ async def test_staff_teach_on_the_class_model_and_students_follow_in_private(tea
     assert "You voted **C**" in (await student.press(step, "C")).text
     done = await teacher.press(step, "Reveal")
     assert not done.private and "C **1**" in done.text and "A smooth step" in done.text
+    assert done.buttons["Try it myself"].startswith("try-question")  # the model after the command
     shown = await teacher.model()
     assert (await student.press(done, "Next")).private
     assert await teacher.model() == shown
     await teacher.press(await teacher.press(done, "Next"), "Next")
-    assert (await student.model())["coefficients"]["x"] == 2
+    assert (await teacher.model())["coefficients"]["x"] == 2
 
 
 async def test_300_votes_are_each_counted_once_in_two_rounds(teacher):
