@@ -5,6 +5,7 @@ from bot.plots.chart import Chart, Key, Mark
 from bot.views.curve import Curve, Scores
 from bot.views.picture import Picture, sentences
 from bot.views.plane import Plane
+from bot.views.rows import ties_note
 from bot.views.softmax import Curves, Regions, Strips
 from bot.views.stage import QUERY, Stage, recorded, same_weights, spaced, with_legend
 from bot.views.surface import Surface
@@ -47,7 +48,7 @@ def model_picture(session: Session, before: Session | None = None) -> Picture:
         f"A star marks the query at {asked}." if query else "",
     )
     caption = sentences(stage.remark(), stage.rows.note)
-    details = sentences(stage.facts(), escape(alt_text))
+    details = sentences(stage.facts(), ties_note(session.data), escape(alt_text))
     return Picture(Chart(with_legend(stage.frame, marks, *keys), marks), alt_text, caption, details)
 
 

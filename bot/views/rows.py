@@ -134,7 +134,7 @@ def _with_ties_apart(data: Dataset, name: str, scale: Scale) -> Scale:
 def ties_note(data: Dataset) -> str:
     """For the pictures that have the columns as their axes."""
     numbers = [name for name in data.columns if name not in data.levels and len(data.columns) <= 2]
-    if not any(column_scale(data, name).reach for name in numbers):
+    if data.is_cloud or not any(column_scale(data, name).reach for name in numbers):
         return ""
     return "Rows with equal values are drawn a little apart, so that all can be seen."
 
