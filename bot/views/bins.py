@@ -1,5 +1,6 @@
 """The counts behind a histogram of each outcome, on bins that they share."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +29,9 @@ class Bins(NamedTuple):
         low, high = max(least, inner[0] - reach), min(most, inner[1] + reach)
         bins = min(MOST_BINS, max(6, round(2 * len(values) ** 0.5)))
         step = (high - low) / (bins - 1) or 1.0
-        if not (sample % 1).any():  # each bin must hold as many whole numbers as the next
-            step = np.ceil(step)
+        if len(gaps := np.diff(np.unique(sample))):  # each bin must hold equally many round values
+            grain = max(float(gaps.min()), step / 1000)
+            step = max(1, math.ceil(step / grain - 1e-6)) * grain
         bins = int((high - low) / step + 0.5) + 1
         places = np.clip((values - low) / step + 0.5, 0, bins - 1).astype(np.intp)
         counts = np.bincount(places * classes + data.train.labels, minlength=bins * classes)

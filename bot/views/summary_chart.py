@@ -25,7 +25,7 @@ from engine.exact.contrast import Contrast
 from engine.exact.crude import Crude
 
 WIDTH, FRAME_PIXELS, LEGEND_ROW, KEYS_IN_ROW = 756, 86, 31, 3
-TALLEST, HEAD, TITLE, ROW, ROOMY_ROW, TALLEST_ROW = 1150, 34, 48, 34, 66, 280
+TALLEST, HEAD, TITLE, ROW, ROOMY_ROW, TALLEST_ROW = 1150, 34, 48, 34, 60, 280
 PLOT_LEFT, PLOT_RIGHT, FIGURES_LEFT, ROOMY_FIGURES_LEFT = 178, 298, 308, 290
 MOST_LEVELS = 6
 NAME_ROOM, LABEL_ROOM, ROOMY_LABEL_ROOM, RATIO_ROOM, FIGURES_ROOM = 34, 12, 20, 20, 15  # characters
@@ -172,7 +172,7 @@ class _Sheet:
         bins = Bins.of(self.data, summary.column) if summary.spreads else None
         for row in rows:
             y, bottom = self.top + self.row_height / 2, self.top + self.row_height - 5
-            box = PLOT_LEFT, max(self.top + 5, y - 18), PLOT_RIGHT, min(bottom, y + 18)
+            box = PLOT_LEFT, max(self.top + 5, y - 14), PLOT_RIGHT, min(bottom, y + 14)
             if is_roomy:
                 y = self.top + 16
                 box = 8, y + 18, WIDTH - 8, bottom - (22 if bins and self.row_height > 120 else 0)
@@ -222,7 +222,7 @@ class _Sheet:
         start = left
         for outcome in order:
             end = start + shares[outcome] * (right - left)
-            bar = boxes(start, min(bottom, top + max(24, (bottom - top) / 2)), end, top)
+            bar = boxes(start, min(bottom, top + max(28, (bottom - top) / 2)), end, top)
             self.marks.append(Areas(bar, Wash(theme.CLASS_COLOURS[outcome])))
             start = end
 

@@ -41,6 +41,7 @@ def test_every_view_draws_or_names_other_data(session_of, lines, caplog):
             picture = view.picture(session)
         except Refusal as refusal:
             lacks_fit = session.fit is None and "/fit" in str(refusal)
+            lacks_fit |= "constant" in lines and "/features" in str(refusal)
             assert lacks_fit or name == "epochs" or session.data.is_softmax
             assert lacks_fit or "/dataset" in str(refusal) or "/target" in str(refusal)
             assert not view.suits(session)

@@ -10,6 +10,7 @@ from bot.actions.facts import FACTS
 from bot.exports.model_json import model_json
 from bot.plots.chart import Areas, Dots, Label, Line
 from bot.plots.lettering import width
+from bot.views.bins import Bins
 from bot.views.catalogue import VIEWS
 from engine.errors import Refusal
 from tests.support.fitting import counted, named, random_problem, session_on
@@ -141,3 +142,16 @@ def test_ratings_are_drawn_apart_but_near_their_values(terms):
     across = np.concatenate([mark.points[:, 0] for mark in dots if mark.marker.fill])
     assert len(set(across)) == 300 and sorted(across.round()) == sorted(a)
     assert "drawn a little apart" in picture.details
+
+
+def test_a_histogram_of_round_values_has_no_false_peaks():
+    scores = np.tile(np.arange(220, 820, 20), 20)
+    counts = Bins.of(session_on({"score": scores}, np.arange(600) // 300).data, "score").counts
+    assert counts.sum() == 600 and len(set(counts[1:-1, 0])) == 1
+
+
+def test_facts_follow_the_column_that_the_report_is_about():
+    frame = study(1)
+    session = play(studied(frame, "ward, age"), "/fit about:age")
+    assert FACTS["column"].text(session) == "age"
+    assert FACTS["positive_mean"].value(session) == pytest.approx(frame.age[frame.y == 1].mean())

@@ -51,24 +51,30 @@ def _dropped(session: Session) -> str | None:
     return listed([named(term_label(session.data, term)) for term, _ in session.fit.dropped], 3)
 
 
+def _column(session: Session) -> str:
+    """Name the column that the report is about, or before a fit the first."""
+    about = Results(session, session.fit).about if session.fit else None
+    return about.column if about else session.data.columns[0]
+
+
 def _crude(session: Session) -> Estimate:
-    """Return the first column's first crude odds ratio."""
-    results = crude_results(session, session.data.columns[0])
+    """Return that column's first crude odds ratio."""
+    results = crude_results(session, _column(session))
     require(results and results.effects[0].contrasts)
     assert results
     return results.effects[0].contrasts[0].change
 
 
 def _marginal(session: Session) -> Marginal | None:
-    """Return the first column's average marginal effect, or its first level's."""
+    """Return that column's average marginal effect, or its first level's."""
     if session.fit is None:
         return None
-    every = marginal_effects(Results(session, session.fit), columns=session.data.columns[:1])
+    every = marginal_effects(Results(session, session.fit), columns=[_column(session)])
     return every[0] if every else None
 
 
 def _mean(session: Session, outcome: int) -> float | None:
-    spreads = describe_column(session.data, session.data.columns[0]).spreads
+    spreads = describe_column(session.data, _column(session)).spreads
     return spreads[outcome].mean if spreads else None
 
 
@@ -77,7 +83,7 @@ def _of_marginal(write: Callable[[Marginal], str]) -> Fact:
 
 
 FACTS = {
-    "column": Fact(lambda s: s.data.table.short_name(s.data.columns[0]), named),
+    "column": Fact(lambda s: s.data.table.short_name(_column(s)), named),
     "negative_mean": Fact(lambda s: _mean(s, 0), number, two_classes),
     "positive_mean": Fact(lambda s: _mean(s, 1), number, two_classes),
     "crude_ratio": Fact(_crude, ratios.odds_ratio, two_classes, lambda crude: exp(crude.log_ratio)),
