@@ -174,7 +174,7 @@ class Course(Topic, name="Run a course"):
 
         Args:
             lesson: One of the server's lessons, or a built-in one
-            due: Such as 2027-03-15, or 2027-03-15 17:00 +01:00; none clears an earlier one
+            due: Such as 2027-03-15 (until it has ended everywhere), 2027-03-15 17:00 +01:00 or none
         """
         exchange = exchange_of(interaction)
         member = await self._staff(exchange, private=False)
