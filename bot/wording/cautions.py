@@ -7,6 +7,7 @@ from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.cautions import FEWEST_ROWS_PER_SLOPE
 from engine.exact.diagnosis import far_outliers
+from engine.exact.penalties import asked_l2
 from engine.exact.result import Caution, Fit
 from engine.recipe import exclusion_command
 from engine.terms import term_name
@@ -72,7 +73,9 @@ def _few_events(data: Dataset, fit: Fit) -> str:
     rows, rarest = int(counts.min()), brief(data.classes[int(counts.argmin())])
     room = int(rows // FEWEST_ROWS_PER_SLOPE)
     cure = "Collect more rows"
-    if len(data.recipe.terms) == 1 and slopes > 1:
+    if asked_l2(fit, len(data.classes)):
+        cure = "The penalty helps, and /show view:compare tests how much"
+    elif len(data.recipe.terms) == 1 and slopes > 1:
         cure = "Merge its rarer levels in the file, or collect more rows"
     elif room:
         cure = f"Cut down to {count(room, 'weight')} with /features, or collect more rows"

@@ -135,3 +135,9 @@ def test_a_faint_curve_among_many_terms_may_be_chance(session_of):
 def test_the_roc_view_gives_the_interval(session_of):
     caption = picture_of("roc", session_of("/dataset hours", "/fit")).caption
     assert "0.895 (95% CI 0.760 to 1.000)" in caption
+
+
+def test_a_penalised_fit_with_few_rows_is_not_told_to_drop_its_terms(session_of):
+    session = after(session_of("/dataset rings"), "poly(x, y, 6) | l2:1")
+    caption = picture_of("checks", session).caption
+    assert "The penalty helps" in caption and "Cut down" not in caption

@@ -1,0 +1,37 @@
+"""A view that refits waits before its work starts, and tells of its progress."""
+
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from bot.chat import topic
+from bot.views.catalogue import VIEWS
+
+
+@pytest.mark.parametrize(
+    ("view", "expected"),
+    [("compare", [VIEWS["compare"].cost, "work", "progress"]), ("roc", ["work"])],
+)
+async def test_only_a_heavy_view_queues_and_reports(monkeypatch, view, expected):
+    monkeypatch.setattr(topic, "PROGRESS_AFTER_S", 0.001)
+    monkeypatch.setattr(topic, "has_turn", lambda: True)
+    events, told = [], asyncio.Event()
+
+    async def admit(seat, cost):
+        events.append(cost)
+
+    async def report_progress(text):
+        events.append("progress")
+        told.set()
+
+    async def work():
+        events.append("work")
+        if "progress" in expected:
+            await asyncio.wait_for(told.wait(), 30)
+        return "reply"
+
+    cog = SimpleNamespace(models=SimpleNamespace(admit=admit))
+    exchange = SimpleNamespace(report_progress=report_progress)
+    assert await topic.Topic.in_turn(cog, exchange, None, view, work) == "reply"
+    assert events == expected
