@@ -16,7 +16,7 @@ from engine.session import Session
 File = tuple[str, bytes]
 
 MOST_FILES = 10
-MOST_BYTES = 24 << 20  # a request may have 25 MiB, and the other files need room too
+MOST_BYTES = (25 << 20) - 100_000  # a request's limit, less the message that carries the files
 
 
 def export_files(
@@ -42,11 +42,15 @@ def export_files(
     others = sum(len(content) for _, content in [model, *rest])
     if others + len(header) + sum(map(len, pieces)) <= size_limit:
         return [model, ("data.csv", b"".join([header, *pieces])), *rest]
-    archives = _archives(header, pieces, size_limit, MOST_FILES - 1 - len(rest))
+    archives = _archives(
+        header, pieces, size_limit, MOST_FILES - 1 - len(rest), MOST_BYTES - others
+    )
     return [model, *archives, *fitted, *reproduce_scripts(session, [name for name, _ in archives])]
 
 
-def _archives(header: bytes, pieces: list[bytes], size_limit: int, most: int) -> list[File]:
+def _archives(
+    header: bytes, pieces: list[bytes], size_limit: int, most: int, room: int
+) -> list[File]:
     """Deal the rows into as few zip files as will do. Each holds a CSV file with the header."""
     parts = 1
     while True:
@@ -55,7 +59,7 @@ def _archives(header: bytes, pieces: list[bytes], size_limit: int, most: int) ->
             share = pieces[len(pieces) * part // parts : len(pieces) * (part + 1) // parts]
             archives.append(_zipped("data" if parts == 1 else f"data-{part + 1}", [header, *share]))
         largest = max(len(content) for _, content in archives)
-        fits_message = sum(len(content) for _, content in archives) <= MOST_BYTES
+        fits_message = sum(len(content) for _, content in archives) <= room
         if largest <= size_limit and fits_message:
             return archives
         if parts == most or not fits_message:

@@ -11,10 +11,11 @@ from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.contrast import Results
 from engine.exact.result import Fit
+from engine.exact.steps import two_values
 from engine.recipe import Span
 from engine.rows import chosen_rows
 
-MOST_LISTED = 12
+MOST_LISTED, MOST_NAMED_PRODUCTS = 12, 6
 
 
 def methods(results: Results) -> list[str]:
@@ -111,7 +112,10 @@ def _coding(data: Dataset) -> list[str]:
     ]
     if products := [term_in_words(data, term) for term in data.recipe.terms if len(term) > 1]:
         noun = "interactions" if products[1:] else "interaction"
-        said.append(f"The model included the {noun} {_some(products)}.")
+        which = f"the {noun} {all_of(products)}"
+        if len(products) > MOST_NAMED_PRODUCTS:
+            which = f"{len(products)} products of these as interactions"
+        said.append(f"The model included {which}.")
     return said
 
 
@@ -125,6 +129,8 @@ def _entered(data: Dataset, column: str) -> str:
         elif factor.categorical or data.table[column].is_text:
             reference = name_of(next(iter(data.levels[column])))
             forms.append(f"categories with “{reference}” as the reference")
+        elif two_values(data, column) == (0, 1):
+            forms.append("1 against 0")
         else:
             degrees[factor.log] = max(factor.power, degrees.get(factor.log, 1))
     for is_log, degree in degrees.items():

@@ -25,8 +25,8 @@ from engine.exact.likelihood import Patience
 from engine.exact.surfaces import is_about_a_surface
 from engine.session import Session
 
-REPORTING_S = 15.0  # of the time limit, kept back from the slow tests and profiles
-WRITING_S = 5.0  # of those, kept back from the checks and crude fits
+REPORTING_S = 20.0  # of the time limit, kept back from the slow tests and profiles
+WRITING_S = 10.0  # of those, kept back from the checks and crude fits
 MOST_NAMED_COLUMNS, LONGEST_TITLE = 4, 90
 MOST_NOTED, MOST_HELD = 6, 15
 

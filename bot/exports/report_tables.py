@@ -38,9 +38,8 @@ def descriptive(data: Dataset) -> list[Grid]:
         for level in column.levels:
             cells = [f"{n:,} ({share(n / of)})" for n, of in zip(level.counts, sizes, strict=True)]
             rows.append((name_of(level.label), cells, "", True))
-    titles = [
-        f"{outcome_of(data, c)} (n = {n:,})" for c, n in zip(data.classes, sizes, strict=True)
-    ]
+    names = [outcome_of(data, c) if data.recipe.upload else name_of(c) for c in data.classes]
+    titles = [f"{name} (n\xa0=\xa0{n:,})" for name, n in zip(names, sizes, strict=True)]
     caption = f"The {sum(sizes):,} {'training ' if data.test else ''}rows, by outcome"
     notes = ["SD, standard deviation."] if any(c.spreads for c in description.columns) else []
     if any(column.levels for column in description.columns):

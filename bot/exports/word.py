@@ -24,6 +24,7 @@ PICTURE_CM = 10.5, 21.0  # the most, across and down
 MOST_UNBROKEN_LINES = 25  # a longer table may run over a page's end
 WIDEST_LABEL = 30  # characters, past which a cell wraps rather than widen its column
 WIDEST_HEADER = 12
+MOST_CM_PER_CHARACTER = 0.36  # or the eye loses its row in a table of two columns
 NOT_DRAWN = "This picture could not be drawn. Export again to get it."
 # XML cannot hold most of these, and the overrides would turn the figures after a name round.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -130,7 +131,7 @@ def _widths(lines: list[Line]) -> list[float]:
         )
         for title, *cells in zip(header, *body, strict=True)
     ]
-    return [TEXT_CM * need / sum(needs) for need in needs]
+    return [need * min(TEXT_CM / sum(needs), MOST_CM_PER_CHARACTER) for need in needs]
 
 
 def _add_figure(document: Document, figure: Figure, number: int, image: bytes | None) -> None:

@@ -54,7 +54,8 @@ def _weight_lines(results: Results, weight: Estimate, comparison: str | None) ->
         text += f", {p_value(weight.p_value)}"
     if not (weight.is_odds_ratio and comparison):
         return text
-    text += f"\n↳ odds ratio **{odds_ratio(weight)}** {escape(comparison)}"
+    pause = "" if comparison.startswith("per ") else ","  # a level may be a number too
+    text += f"\n↳ odds ratio **{odds_ratio(weight)}**{pause} {escape(comparison)}"
     return f"{text} (95% CI {interval(weight)})" if weight.log_interval else text
 
 

@@ -28,7 +28,7 @@ class Paper:
         self.text = "\n".join(paragraphs)
         captions = [text for text in paragraphs if text.startswith("Table ")]
         self.tables = {
-            caption: [[cell.text.strip() for cell in row.cells] for row in table.rows]
+            caption: [[" ".join(cell.text.split()) for cell in row.cells] for row in table.rows]
             for caption, table in zip(captions, self.document.tables, strict=True)
         }
 
@@ -142,7 +142,7 @@ def test_names_stay_text():
     name = "</w:t>\x00\x0b&\ufffe\u202e{0}"
     columns = {name: ["<b>\x1b", "p"] * 10, "p": HOURS}
     written = paper(session_on(columns, PASSED), "/fit")
-    labels = [" ".join(row[0].split()) for row in written.table("odds ratios")[1:]]
+    labels = [row[0] for row in written.table("odds ratios")[1:]]
     assert labels[:3] == ["</w:t> & {0}", "<b>", "p"]
     assert written.text.count(NOT_DRAWN) == 2
 

@@ -17,11 +17,13 @@ from bot.replies.reply import Reply
 from bot.views.catalogue import VIEWS
 from bot.wording import lines
 from bot.workers.costs import Size
-from bot.workers.threads import compute, end_turn
+from bot.workers.queue import Cost
+from bot.workers.threads import MB, compute, end_turn
 from engine.query import example_values
 from engine.session import Session
 
 LARGEST_FILE_BYTES = 10 << 20
+WRITING = Cost(seconds=0.05, memory=10 * MB)  # even a short report is too slow to go without a turn
 EXPORTED_MODEL = (
     "The model, and its data with each row's probability. "
     "After `/fit` you also get a report for Word, and Python and R scripts."
@@ -112,4 +114,4 @@ async def _export(exchange: Exchange, session: Session, revision: int, limit: in
     report = await compute(lambda: draft_report(session))
     drawn = await asyncio.gather(*map(exchange.start_drawing, report.pictures))
     images = [picture.content if picture else None for picture in drawn]
-    return await compute(lambda: export_files(session, revision, limit, report, images))
+    return await compute(lambda: export_files(session, revision, limit, report, images), WRITING)
