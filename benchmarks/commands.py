@@ -115,7 +115,7 @@ async def teaching(watch: Stopwatch) -> None:
     practice = await watch.time("practice answer", student.press(await student("/quiz"), "A"))
     await watch.button(practice, "Another question", student)
     step = await watch.time("/lesson", student("/lesson tour"))
-    for label in ("Do it", "Next", "Back"):
+    for label in ("A", "Next", "Back"):
         await watch.button(step, label, student)
     await watch.button(await student("/show"), "Continue lesson", student)
     await watch.button(step, "Leave", student, pictured=False)

@@ -16,6 +16,7 @@ from bot.chat.gate import Gate, report
 from bot.chat.registration import register
 from bot.chat.topic import Handler, Services, Topic, exchange_of
 from bot.cogs import COGS
+from bot.cogs.lessons.scenes import SCENE_CACHE_BYTES
 from bot.config import Settings
 from bot.plots.chart import Animation, Chart
 from bot.rooms.database import open_database
@@ -48,7 +49,8 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 def _spare_memory(settings: Settings) -> int:
     """Return the bytes that are left for heavy work. One more worker draws the animations."""
     processes = BOT_MB + WORKER_MB * (settings.workers + 1) + READER_MB
-    return (settings.memory_mb - processes) * MB - DATASET_CACHE_BYTES - TABLE_CACHE_BYTES
+    caches = DATASET_CACHE_BYTES + TABLE_CACHE_BYTES + 2 * SCENE_CACHE_BYTES
+    return (settings.memory_mb - processes) * MB - caches
 
 
 def _load_built_in_data() -> None:

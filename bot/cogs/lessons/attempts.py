@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.cogs.lessons.lesson import Lesson, Step
 from bot.cogs.lessons.marking import Verdict
 from bot.rooms.database import Database, Record, Statement
-from bot.rooms.keys import Member, introduce
+from bot.rooms.keys import EVERYONE, Member, introduce
 
 TRIES_BEFORE_REVEAL = 2
 
@@ -45,18 +45,26 @@ class Attempt:
 
 
 class Logbook:
-    """One member's attempt at one lesson. Homework belongs to the channel where it was set."""
+    """One member's attempt at one lesson. Homework belongs to the channel where it was set.
+
+    In public the attempt is the class's, whoever teaches, and it only keeps the place.
+    """
 
     def __init__(
-        self, database: Database, member: Member, lesson: Lesson, assigned_in: int | None
+        self,
+        database: Database,
+        member: Member,
+        lesson: Lesson,
+        assigned_in: int | None,
+        is_public: bool,
     ) -> None:
         self._database, self._member, self._lesson = database, member, lesson
-        self.is_recorded = assigned_in is not None
+        self._is_public = is_public
         self._whose: dict[str, object] = {
             "channel": assigned_in or member.channel,
             "lesson": lesson.name,
-            "recorded": self.is_recorded,
-            "member": member.id,
+            "recorded": assigned_in is not None,
+            "member": EVERYONE if is_public else member.id,
         }
 
     async def read(self) -> Attempt | None:
@@ -74,7 +82,7 @@ class Logbook:
     async def begin(self, username: str) -> Attempt:
         """Deal the member the next turn."""
         values = self._whose | {"now": time.time(), "username": None, "name": None}
-        if self.is_recorded:
+        if self._whose["recorded"]:
             values |= {"username": username, "name": self._member.name}
         begin = """INSERT INTO attempts
                 (channel, lesson, recorded, member, turn, started, touched, username, name)
@@ -85,12 +93,19 @@ class Logbook:
         ((turn,),) = await self._database.write(*introduce(self._member), (begin, values))
         return Attempt(turn, 0, False, {})
 
-    async def discard(self) -> None:
-        await self._database.write((f"DELETE FROM attempts WHERE {_WHOSE}", self._whose))
+    async def start_afresh(self) -> None:
+        await self._database.write(
+            (f"DELETE FROM answers WHERE attempt = {_ATTEMPT}", self._whose), self._put_at(0)
+        )
+
+    def _put_at(self, index: int) -> Statement:
+        return f"UPDATE attempts SET step = :index WHERE {_WHOSE}", self._whose | {"index": index}
 
     def reached(self, index: int) -> list[Statement]:
         """Bring the attempt's step, marks and status up to date."""
         lesson = self._lesson
+        if self._is_public:
+            return [self._put_at(0 if lesson.ends_at(index) else index)]
         values = self._whose | {
             "tasks": json.dumps([step.title for step in lesson.tasks]),
             "count": len(lesson.tasks),

@@ -84,8 +84,9 @@ class Lessons(Topic, name="Learn"):
     async def start(self, exchange: Exchange, name: str) -> None:
         visit = await self._visit(exchange, name, is_homework=True)
         if visit.seat.is_staff:
-            await visit.logbook.discard()
-            visit.attempt, visit.notice = await visit.logbook.begin(""), PREVIEW
+            await visit.logbook.start_afresh()
+            await visit.refresh()
+            visit.notice = PREVIEW
         else:
             visit.turn_to(visit.resuming_at)
             visit.notice = ""  # the assignment has said what staff see
@@ -181,7 +182,7 @@ class Lessons(Topic, name="Learn"):
         offer = offering.offers[pick("lesson", name, offering.offers)]
         lesson = await offering.lesson(offer.name)
         assigned_in = None if seat.is_staff else offer.assigned_in
-        logbook = Logbook(self.store.database, seat.member, lesson, assigned_in)
+        logbook = Logbook(self.store.database, seat.member, lesson, assigned_in, is_public)
         attempt = await logbook.read()
         notice = HOMEWORK if assigned_in and attempt is None else ""
         attempt = attempt or await logbook.begin(exchange.interaction.user.name)

@@ -127,6 +127,10 @@ def _syntax_fault(error: str, rows: list[str]) -> str:
     cure = "Check its quotes and brackets."
     if re.search("[“”‘’„]", row):
         cure = 'A text must start and end with a straight quote ("), not a curly one.'
+    elif re.search(r"[^\S \t\r]", row):
+        cure = "It has a no-break space, which looks like any other. Type its spaces again."
+    elif row.strip().startswith("```"):
+        cure = "Delete it, and the ``` that closes it."
     return f"{fault} The line is: {shorten(row.strip(), 80)} — {cure}"
 
 

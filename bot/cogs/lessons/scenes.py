@@ -30,7 +30,7 @@ from engine.errors import Refusal, fold
 from engine.session import Session
 from engine.table import Table
 
-CACHE_BYTES = 32 * MB  # for the models, and again for the scenes
+SCENE_CACHE_BYTES = 32 * MB  # for the models, and again for the scenes
 SESSION_BYTES = 60_000  # beside its data, with its picture
 TYPICAL_PLAY_S = 0.1
 
@@ -39,7 +39,9 @@ Tables = Mapping[int, Table]  # by upload
 
 def _bytes(*sessions: Session) -> int:
     """Even the largest value fits: it then has the cache to itself."""
-    return min(sum(SESSION_BYTES + dataset_bytes(each.data) for each in sessions), CACHE_BYTES)
+    return min(
+        sum(SESSION_BYTES + dataset_bytes(each.data) for each in sessions), SCENE_CACHE_BYTES
+    )
 
 
 def spoken(text: str, session: Session, **others: Session) -> str:
@@ -96,7 +98,9 @@ class Player:
 
     def __init__(self, admit: Callable[[Action, Session], None] = lambda *_: None) -> None:
         self._admit = admit
-        self._played: TTLCache[object, Session] = TTLCache(CACHE_BYTES, IDLE_S, getsizeof=_bytes)
+        self._played: TTLCache[object, Session] = TTLCache(
+            SCENE_CACHE_BYTES, IDLE_S, getsizeof=_bytes
+        )
         self._guard = threading.Lock()
 
     def scene(
@@ -182,7 +186,7 @@ class Scenes:
         self._datasets = datasets
         self._player = Player()
         self._ready: TTLCache[object, Scene] = TTLCache(
-            CACHE_BYTES, IDLE_S, getsizeof=lambda scene: _bytes(scene.start, scene.after)
+            SCENE_CACHE_BYTES, IDLE_S, getsizeof=lambda scene: _bytes(scene.start, scene.after)
         )
         self._playing: WeakValueDictionary[object, asyncio.Lock] = WeakValueDictionary()
 

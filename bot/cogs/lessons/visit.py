@@ -54,6 +54,8 @@ class Visit:
     @property
     def resuming_at(self) -> int:
         """Work on a task comes first, then the furthest step. A done lesson starts again."""
+        if self.is_public:
+            return self.attempt.step
         if (task := open_task(self.seat.task)) and task.lesson == self.lesson.name:
             return task.index
         if not self.attempt.done:

@@ -76,6 +76,8 @@ def test_a_fault_is_refused_with_its_step_and_cause(step, cause):
         (lesson_text("", "say = “Hello”").encode(), "Step 2.*straight quote"),
         (lesson_text('say = """open').encode(), "closing quote"),
         (lesson_text(*['title = "Q"\nanswer = 1'] * 2).encode(), "Step 2.*needs its own"),
+        (lesson_text("say =\u00a0'Hi'").encode(), "no-break space"),
+        (f"```toml\n{lesson_text('')}```".encode(), "Delete it"),
         (b"a = " + b"[\n" * 5000, "lists inside lists"),
         (b"a." * 2000 + b"a = 1", "nested too deeply"),
         (b"a = " + b"9" * 4500, "not valid TOML"),

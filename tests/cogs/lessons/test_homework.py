@@ -194,6 +194,19 @@ async def test_in_public_choices_are_a_vote_and_nothing_varies(server, teacher, 
     assert "Answer" in (await student.press(step, "Try it myself")).buttons
 
 
+async def test_the_class_keeps_its_own_place_whatever_staff_preview(teacher, homework):
+    name, notice = homework
+    await skip(teacher, await teacher.press(notice, "Start"), 3)
+    step = await teacher(f"/lesson {name}")
+    assert "· 1/5" in step.text
+    await skip(teacher, step, 2)
+    assistant = teacher.classmate(manager=True)
+    step = await assistant(f"/lesson {name}")
+    assert "· 3/5" in step.text
+    await skip(assistant, step, 2)
+    assert "· 1/5" in (await teacher(f"/lesson {name}")).text
+
+
 @pytest.mark.parametrize("mode", ["lecture", "challenge"])
 async def test_a_class_pauses_a_lesson_and_its_work_is_kept(teacher, homework, student, mode):
     await skip(student, await student.press(homework[1], "Start"), 2)
