@@ -14,7 +14,7 @@ async def test_a_newcomer_types_whole_lines_and_sees_each_answer(tmp_path, size)
                 ("/train 50", False, "log-loss"),
                 ("/weights w1:2 w2:−1.25", True, "1.25"),
                 ("/surface", False, "log-loss"),
-                ("/lesson tour", False, "1 of"),
+                ("/lesson name:tour", False, "· 1/"),
             ]:
                 reply = type_line(page, line, paste)
                 wait_until_on_screen(page, reply.locator(PICTURE))

@@ -60,8 +60,10 @@ async def test_a_fit_of_one_term_gives_its_sentence_and_details_the_table(teache
     fitted = await teacher("/dataset hours", "/fit")
     assert is_short(fitted, 90) and "4.50 times" in fitted.text and "SE" not in fitted.text
     more = await teacher.classmate().press(fitted, "Details")
-    assert more.private and "SE 0.629" in more.text and "−b/w = 2.71" in more.text
-    for text in fitted.text, plain(more.text):
+    assert more.private and "SE 0.629" in more.text
+    curve = await teacher.press(await teacher("/show"), "Details")
+    assert "SE 0.629" in curve.text and "−b/w = 2.71" in curve.text
+    for text in map(plain, [fitted.text, more.text, curve.text]):
         assert set(re.findall(r"\bp [=<≥] (\S{5})", text)) <= {"0.017", "0.021", "0.001"}
         assert "p = σ" not in text
 
