@@ -25,7 +25,7 @@ from bot.views.catalogue import VIEWS
 from bot.views.listings import HISTORY_LINES, Look
 from bot.wording import lines
 from bot.workers.deadline import TIME_LIMIT_S
-from bot.workers.threads import compute, end_turn, has_turn
+from bot.workers.threads import compute, has_turn
 from engine.errors import Refusal, pick
 from engine.session import Session
 
@@ -130,9 +130,7 @@ class Topic(commands.Cog):
             return reply
 
         wording = self.models.act(seat, action, prepare)
-        reply = await (with_progress(exchange, wording) if action.is_slow else wording)
-        end_turn()
-        await exchange.send(reply)
+        await exchange.send(await (with_progress(exchange, wording) if action.is_slow else wording))
 
     def expect_model(self, exchange: Exchange, seat: Seat, private: bool = False) -> None:
         """Expect an answer about the member's model. For a tap it may go in place."""
@@ -188,15 +186,10 @@ class Topic(commands.Cog):
         return await compute(lambda: listing_reply(seat, now, listing(look), note))
 
     async def _answer(self, exchange: Exchange, word: Callable[[bool], Awaitable[Reply]]) -> None:
-        async def worded(is_new: bool) -> Reply:
-            reply = await word(is_new)
-            end_turn()
-            return reply
-
         if exchange.is_update:
-            await update_model(self.boards, exchange, worded)
+            await update_model(self.boards, exchange, word)
         else:
-            await exchange.send(await worded(True))
+            await exchange.send(await word(True))
 
     async def take_copy(
         self, exchange: Exchange, label: str, session: Session, base: int | None = None

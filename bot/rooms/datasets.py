@@ -1,6 +1,8 @@
 """Stored models brought back to life. Uploaded data stays ready in memory while it is in use."""
 
 import asyncio
+from collections.abc import Callable
+from typing import Any
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache, TTLCache
@@ -33,20 +35,16 @@ def dataset_bytes(data: Dataset) -> int:
     return _table_bytes(data.table) + data.table.rows * (len(data.names) + 2) * 8
 
 
+def _cache(most: int, weigh: Callable[[Any], int]) -> TTLCache[Any, Any]:
+    """Even the largest value fits: it then has the cache to itself."""
+    return TTLCache(most, IDLE_S, getsizeof=lambda value: min(weigh(value) + 10_000, most))
+
+
 class Datasets:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # Even the largest value fits: it then has the cache to itself.
-        self._tables: TTLCache[int, Table] = TTLCache(
-            TABLE_CACHE_BYTES,
-            IDLE_S,
-            getsizeof=lambda table: min(_table_bytes(table) + 10_000, TABLE_CACHE_BYTES),
-        )
-        self._prepared: TTLCache[Recipe, Dataset] = TTLCache(
-            DATASET_CACHE_BYTES,
-            IDLE_S,
-            getsizeof=lambda data: min(dataset_bytes(data) + 10_000, DATASET_CACHE_BYTES),
-        )
+        self._tables: TTLCache[int, Table] = _cache(TABLE_CACHE_BYTES, _table_bytes)
+        self._prepared: TTLCache[Recipe, Dataset] = _cache(DATASET_CACHE_BYTES, dataset_bytes)
         self._sizes: LRUCache[int, tuple[int, int]] = LRUCache(10_000)  # rows and bytes
         self._loading: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 

@@ -15,6 +15,7 @@ from bot.rooms.keys import Member, Room
 from bot.rooms.kinds import CLASS, RoomKind
 from bot.rooms.revisions import UNDO, Revision
 from bot.rooms.seats import Seat
+from bot.rooms.snapshots import DIALS
 from bot.rooms.store import Store
 from bot.wording import shorten
 from bot.workers.costs import Size
@@ -28,7 +29,6 @@ T = TypeVar("T")
 
 LONGEST_LABEL = 80
 QUIET_WAIT_S = 10  # a whole class passes through one room in less
-DIALS = ("learning_rate", "threshold", "surface", "query")  # they can be set while a fit runs
 
 
 @dataclass(frozen=True)

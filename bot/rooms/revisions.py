@@ -24,6 +24,7 @@ CLASSES_IN_MEMORY = 64
 MOST_PAST_FITS = 30
 
 IN_ROOM = "channel = ? AND owner = ? AND kind = ?"
+_COLUMNS = ("number", "depth", "base", "staff_undo", "author", "author_name", "action")
 
 
 @dataclass(frozen=True)
@@ -84,17 +85,8 @@ class Revisions:
                 "That model used an older upload, which was deleted to make room for a newer one. "
                 "Upload the file again to go back to it."
             )
-        return Revision(
-            await self._datasets.session(row["snapshot"]),
-            number=row["number"],
-            depth=row["depth"],
-            base=row["base"],
-            staff_undo=bool(row["staff_undo"]),
-            author=row["author"],
-            author_name=row["author_name"],
-            action=row["action"],
-            stored=True,
-        )
+        session = await self._datasets.session(row["snapshot"])
+        return Revision(session, stored=True, **{name: row[name] for name in _COLUMNS})
 
     async def action_at(self, room: Room, depth: int) -> str:
         """Name the change that led to a place in the undo stack."""
@@ -153,21 +145,10 @@ class Revisions:
 
 
 def _insert(room: Room, revision: Revision) -> Statement:
-    insert = """INSERT INTO revisions (channel, owner, kind, number, depth, base, staff_undo,
-        author, author_name, action, upload, snapshot)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
-    return insert, (
-        *room,
-        revision.number,
-        revision.depth,
-        revision.base,
-        revision.staff_undo,
-        revision.author,
-        revision.author_name,
-        revision.action,
-        revision.session.data.recipe.upload,
-        snapshots.encode(revision.session),
-    )
+    values = room._asdict() | {name: getattr(revision, name) for name in _COLUMNS}
+    values["upload"] = revision.session.data.recipe.upload
+    values["snapshot"] = snapshots.encode(revision.session)
+    return f"INSERT INTO revisions ({', '.join(values)}) VALUES (:{', :'.join(values)})", values
 
 
 def _prune(room: Room, latest: Revision) -> Statement:

@@ -1,6 +1,7 @@
 """A session as JSON. Stored databases depend on these fields: add with a default, never rename."""
 
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -13,6 +14,7 @@ from engine.session import Session
 from engine.training import Checkpoint
 
 FORMAT = 2
+DIALS = ("learning_rate", "threshold", "surface", "query")
 
 
 class Snapshot(msgspec.Struct):
@@ -36,32 +38,21 @@ class Snapshot(msgspec.Struct):
 
     def session(self, data: Dataset) -> Session:
         weights = np.reshape(self.weights, data.zero_weights().shape)
-        return Session(
-            data,
-            weights,
-            learning_rate=self.learning_rate,
-            threshold=self.threshold,
-            surface=self.surface,
-            query=self.query,
-            run=self.run,
-            fit=self.fit,
-            learning=self.learning or Learning.assumed(data, weights, self.fit),
-        )
+        learning = self.learning or Learning.assumed(data, weights, self.fit)
+        return Session(data, weights, learning=learning, **_as_they_are(self))
+
+
+def _as_they_are(source: Snapshot | Session) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in (*DIALS, "run", "fit")}
 
 
 def encode(session: Session) -> str:
-    snapshot = Snapshot(
-        recipe=session.data.recipe,
-        weights=session.weights.ravel().tolist(),
-        learning_rate=session.learning_rate,
-        threshold=session.threshold,
-        surface=session.surface,
-        query=session.query,
-        run=session.run,
-        fit=session.fit,
-        learning=session.learning,
-        format=FORMAT,
+    recipe, weights, rest = (
+        session.data.recipe,
+        session.weights.ravel().tolist(),
+        _as_they_are(session),
     )
+    snapshot = Snapshot(recipe, weights, learning=session.learning, format=FORMAT, **rest)
     encoded = msgspec.json.encode(snapshot)
     decode(encoded)  # JSON writes NaN as null, and storing that would ruin the room for good
     return encoded.decode()

@@ -17,6 +17,7 @@ from bot.wording import lines
 from engine.errors import pick
 
 Announcement = Callable[[Seat], Awaitable[Reply]]  # given the seat under the new mode
+Transition = tuple[list[Statement], Announcement | None]
 MODES: dict[str, "Mode"] = {}
 
 
@@ -27,14 +28,10 @@ class Mode:
         self.name, self.about = name, about
         MODES[name] = self
 
-    async def begin(
-        self, store: Store, member: Member
-    ) -> tuple[list[Statement], Announcement | None]:
+    async def begin(self, store: Store, member: Member) -> Transition:
         return [], None
 
-    async def end(
-        self, store: Store, member: Member
-    ) -> tuple[list[Statement], Announcement | None]:
+    async def end(self, store: Store, member: Member) -> Transition:
         return [], None
 
 
