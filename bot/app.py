@@ -10,9 +10,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import play
-from bot.chat.delivery import arguments_of
 from bot.chat.exchange import Exchange, Outlets
 from bot.chat.gate import Gate, report
+from bot.chat.incoming import arguments_of
 from bot.chat.registration import register
 from bot.chat.topic import Handler, Services, Topic, exchange_of
 from bot.cogs import COGS

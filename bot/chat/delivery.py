@@ -3,8 +3,8 @@
 import asyncio
 import io
 import logging
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,8 +12,8 @@ import aiohttp
 import discord
 from discord import ui
 
-from bot.replies.reply import Reply
-from bot.wording import shorten
+from bot.replies.reply import MAX_TEXT, Reply
+from bot.wording import lines, shorten
 from bot.wording.controls import MAX_OPTION_TEXT, Button, Field, Form, Menu
 
 log = logging.getLogger(__name__)
@@ -21,6 +21,11 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 STAYS = 900  # the id of the text of a message that no tap replaces
+NO_FILES = {
+    400: "**The files are missing**, as Discord did not take them. `/show` tries again.",
+    403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
+    413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
+}
 RETRY_DELAYS_S = (0.2, 1, 3, 9)
 ALREADY_ACKNOWLEDGED = 40060
 
@@ -72,6 +77,12 @@ class Parcel:
     def files(self) -> list[discord.File]:
         """Open the files anew, since a used discord.File uploads nothing."""
         return [attachment.open() for attachment in self.attachments]
+
+    def without_files(self, error: discord.HTTPException) -> "Parcel":
+        """Keep the words of a reply that Discord refused, and say what is missing."""
+        why = NO_FILES.get(error.status, NO_FILES[400]) if self.size else ""
+        text = shorten(lines(why, self.reply.text), MAX_TEXT - len(self.reply.heading))
+        return Parcel(replace(self.reply, text=text, files=()))
 
     def replacing_files(self) -> Any:
         is_shown = isinstance(self.picture, discord.MediaGalleryItem)
@@ -139,30 +150,3 @@ def modal(form: Form) -> ui.Modal:
         window.add_item(ui.Label(text=field.label, component=box))
     window.stop()
     return window
-
-
-def arguments_of(data: Mapping[str, Any]) -> list[str]:
-    """Read a click or a form: the parts of its custom id, then what was chosen or typed."""
-    fields = [row.get("component") or row["components"][0] for row in data.get("components", ())]
-    typed = [field.get("value") or "" for field in fields]
-    return [*data["custom_id"].split(":"), *data.get("values", ()), *typed]
-
-
-def stays(message: discord.Message) -> bool:
-    """Whether no tap may replace a message. A report from version 0.1 is known by its text."""
-    return "**For your report**" in message.content or any(
-        getattr(part, "id", None) == STAYS for part in message.components
-    )
-
-
-def shown_picture(message: discord.Message) -> discord.MediaGalleryItem | None:
-    for part in message.components:
-        if isinstance(part, discord.MediaGalleryComponent):
-            return discord.MediaGalleryItem(
-                part.items[0].media.url, description=part.items[0].description
-            )
-    for file in message.attachments[:1]:
-        return discord.MediaGalleryItem(
-            f"attachment://{file.filename}", description=file.description
-        )
-    return None

@@ -12,15 +12,16 @@ import aiohttp
 import discord
 from discord.utils import MISSING
 
-from bot.chat.delivery import Attachment, Parcel, modal, persistently, shown_picture, stays
+from bot.chat.delivery import Attachment, Parcel, modal, persistently
+from bot.chat.incoming import member_of, shown_picture, stays
 from bot.chat.updates import Boards
 from bot.chat.uplink import Uplink
 from bot.plots.chart import Animation
 from bot.replies.model_reply import NO_PICTURE
-from bot.replies.reply import MAX_TEXT, Reply
+from bot.replies.reply import Reply
 from bot.rooms.keys import Member
 from bot.views.picture import Picture
-from bot.wording import escape, lines, shorten
+from bot.wording import escape, lines
 from bot.wording.controls import ControlRow, Form
 from bot.workers.child import WorkerError
 from bot.workers.studio import Studio
@@ -36,11 +37,6 @@ T = TypeVar("T")
 PATIENCE_S = 0.25
 FIRST_RESPONSE_LIMIT_S = 2.0  # after which there is still time to defer instead
 WITHDRAWN = "-# Answered in private."
-NO_FILES = {
-    400: "**The files are missing**, as Discord did not take them. `/show` tries again.",
-    403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
-    413: "**The files are missing**, as Discord found them too large. Try fewer columns.",
-}
 
 
 @dataclass(frozen=True)
@@ -67,22 +63,7 @@ class Exchange:
 
     @cached_property
     def member(self) -> Member:
-        interaction, user = self.interaction, self.interaction.user
-        channel, permissions = interaction.channel, interaction.permissions
-        roles = user.roles if isinstance(user, discord.Member) else []
-        assert interaction.channel_id is not None
-        return Member(
-            id=user.id,
-            name=user.display_name,
-            channel=interaction.channel_id,
-            guild=interaction.guild_id,
-            parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
-            application=interaction.application_id,
-            manages_channel=interaction.guild_id is not None
-            and (permissions.manage_channels or permissions.administrator),
-            roles=frozenset(role.id for role in roles if role),
-            manages_server=permissions.manage_guild or permissions.administrator,
-        )
+        return member_of(self.interaction)
 
     @property
     def from_private_message(self) -> bool:
@@ -158,7 +139,7 @@ class Exchange:
                 raise
             # The message was deleted, or its controls are at fault.
             await self._post(
-                self._private, Parcel(replace(_without_files(parcel, error).reply, rows=()))
+                self._private, Parcel(replace(parcel.without_files(error).reply, rows=()))
             )
 
     async def send_new(self, reply: Reply) -> None:
@@ -191,7 +172,7 @@ class Exchange:
             if error.status >= 500 or not parcel.size:
                 raise
             log.warning("Discord refused a reply, so its text goes alone: %s", error)
-            return await write(_without_files(parcel, error))
+            return await write(parcel.without_files(error))
 
     async def _respond(self, parcel: Parcel) -> bool:
         """Answer in one round trip, as the acknowledgement. If that fails, only acknowledge."""
@@ -291,11 +272,3 @@ class Exchange:
         await self.follow_up(reply, private=True)
         if not self._in_place:
             await persistently(self.interaction.delete_original_response)
-
-
-def _without_files(parcel: Parcel, error: discord.HTTPException) -> Parcel:
-    why = NO_FILES.get(error.status, NO_FILES[400]) if parcel.size else ""
-    room = MAX_TEXT - len(parcel.reply.heading)
-    return Parcel(
-        replace(parcel.reply, text=shorten(lines(why, parcel.reply.text), room), files=())
-    )

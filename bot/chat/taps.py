@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from bot.chat.delivery import stays
 from bot.chat.exchange import Exchange
+from bot.chat.incoming import stays
 from bot.chat.updates import Boards
 from bot.replies.reply import Reply
 

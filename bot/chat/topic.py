@@ -218,10 +218,13 @@ class Topic(commands.Cog):
         if change.kind.is_shared and exchange.interaction.message and not outdated(change, shown):
             self.boards.assume_newest(seat.member.channel, exchange.interaction.message.id)
 
-        def word(is_new: bool) -> Awaitable[Reply]:
-            return _word(
-                seat, change, action, lines(note, outdated(change, shown if is_new else None))
-            )
+        async def word(is_new: bool) -> Reply:
+            if exchange.is_update and change.kind.is_shared:
+                now = await self.models.current(seat, change.kind)
+                if now.number > change.after.number:  # a typed command has overtaken the tap
+                    return await _word(seat, replace(change, after=now), None, "")
+            told = lines(note, outdated(change, shown if is_new else None))
+            return await _word(seat, change, action, told)
 
         await self._answer(exchange, word)
 

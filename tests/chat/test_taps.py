@@ -61,6 +61,19 @@ async def test_quick_taps_by_one_member_are_not_too_many_and_end_on_the_latest(s
     assert all(call.original is own for call in calls)
 
 
+async def test_a_tap_that_a_typed_command_overtook_does_not_show_an_older_model(server, teacher):
+    shown = await teacher("/dataset overlap")
+    server.discord.faults.append(held := asyncio.Event())
+    await teacher.tap(shown, "Train 1")
+    await eventually(lambda: not server.discord.faults)
+    late = await teacher.classmate().tap(shown, "Train 1")
+    await eventually(lambda: late.response)
+    await teacher("/train 50")
+    held.set()
+    await late
+    await comes_to_show_the_model(lambda: public(server, teacher)[-1], teacher, 52)
+
+
 @pytest.mark.parametrize("lines", [[], ["/sandbox"]])
 async def test_a_report_is_never_replaced(student, lines):
     report = await student(*lines, "/dataset hours", "/fit")
