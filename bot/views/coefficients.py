@@ -14,7 +14,8 @@ from bot.views.digits import digits_picture
 from bot.views.picture import Picture, sentences
 from bot.views.scales import category_axis, number_axis, ratio_axis
 from bot.views.stage import pairs, strokes
-from bot.wording import brief, count, named, number, ratios, term_label
+from bot.wording import brief, count, escape, named, number, ratios, shorten, term_label
+from bot.wording.sentence import outcome_in_words
 from engine.catalogue import PIXELS
 from engine.dataset import Dataset
 from engine.exact.contrast import Results
@@ -186,7 +187,7 @@ def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
 def _whose(data: Dataset) -> str:
     if data.is_softmax:
         return f"each class against {named(data.classes[0])}"
-    return named(data.classes[1])
+    return escape(shorten(outcome_in_words(data, data.classes[1]), 80))
 
 
 def _how_to_read(data: Dataset, trees: list[ForestRow]) -> str:

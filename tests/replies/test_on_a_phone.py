@@ -119,3 +119,11 @@ def test_least_squares_lists_no_boundary_that_is_off_the_plot():
     legend = VIEWS["linear"].picture(play(Session.new(), "/weights 0 0")).chart.frame.legend
     assert theme.BOUNDARY not in [key.style for key in legend]
     assert "least squares" in [key.label for key in legend]
+
+
+@pytest.mark.parametrize("line", ["/train 5", "/fit"])
+def test_no_view_speaks_of_the_odds_of_pass(line):
+    session = play(Session.new(), "/dataset hours", line)
+    for name, view in VIEWS.items():
+        if view.suits(session) and not view.listing:
+            assert not re.search(r"odds of pass\b", details(session, name).text), name
