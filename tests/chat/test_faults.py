@@ -52,7 +52,7 @@ async def test_a_kill_loses_nothing_that_was_answered(own_server, grades):
     assert answered <= epoch <= 100
     assert f"epoch {epoch + 10}" in (await teacher.press(shown, "Train 10")).text
     assert await student.model() == own
-    assert "step 2 of" in (await learner("/lesson")).text
+    assert "at step 2" in (await learner("/lesson")).text
     assert "B **1**" in (await teacher.press(question, "Reveal")).text
     assert "1 entry" in (await contest("/class open")).text
 
