@@ -8,14 +8,14 @@ from statistics import median
 import psutil
 import xlsxwriter
 
-from benchmarks.commands import fresh_file
 from benchmarks.harness import header, milliseconds, row, running
 from bot.views.catalogue import VIEWS
+from tests.support.customers import Customers
 from tests.support.server import Server
 
 CLASS_SIZE = 300
-SOAK_COMMANDS = 10_000
-CSV_ROWS, WORKBOOK_ROWS = 450_000, 440_000  # about 10 MB each
+SOAK_COMMANDS = 5_000
+CSV_ROWS, WORKBOOK_ROWS = 400_000, 360_000  # about 10 MB each
 
 
 async def bursts(server: Server) -> None:
@@ -37,7 +37,7 @@ def as_workbook(rows: int) -> tuple[str, bytes]:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"strings_to_numbers": True}) as workbook:
         sheet = workbook.add_worksheet()
-        for number, line in enumerate(fresh_file(rows)[1].decode().splitlines()):
+        for number, line in enumerate(Customers(rows).file()[1].decode().splitlines()):
             sheet.write_row(number, 0, line.split(","))
     return "customers.xlsx", file.getvalue()
 
@@ -45,7 +45,7 @@ def as_workbook(rows: int) -> tuple[str, bytes]:
 async def large_files(server: Server) -> None:
     print()
     header("Upload, then /fit", "Both answered (s)", "Bystander (ms, median / worst)")
-    for file in (fresh_file(CSV_ROWS), as_workbook(WORKBOOK_ROWS)):
+    for file in (Customers(CSV_ROWS).file(), as_workbook(WORKBOOK_ROWS)):
         await large_file(server, file)
         await server.restart()  # so that the next file also waits for the reader to start
     print()
@@ -89,7 +89,7 @@ async def soak(server: Server) -> None:
     for done in range(1000, SOAK_COMMANDS + 1, 1000):
         times = [await milliseconds(teacher.classmate()(any_command())) for _ in range(1000)]
         server.discord.forget_messages()
-        if done in (1000, 2000, 5000, SOAK_COMMANDS):
+        if done in (1000, 2000, SOAK_COMMANDS):
             memory = sum(process.memory_info().rss for process in [bot, *bot.children()]) / 1e6
             size = server.database.stat().st_size / 1e6
             row(f"{done:,}", f"{median(times):.1f}", f"{memory:.0f}", f"{size:.1f}")

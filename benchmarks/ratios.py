@@ -6,6 +6,7 @@ import time
 from statistics import median
 
 from benchmarks.harness import header, row, running
+from tests.support.line import Line
 from tests.support.loopback import Message
 from tests.support.people import Person
 
@@ -13,7 +14,9 @@ Timing = tuple[float, Message]
 
 
 async def turn(person: Person) -> Message:
-    return await person(f"/weights {random.uniform(-5, 5)} {random.uniform(-5, 5)}")
+    answer = await person(f"/weights {random.uniform(-5, 5)} {random.uniform(-5, 5)}")
+    assert answer.image, answer.text
+    return answer
 
 
 async def reply(person: Person) -> Timing:
@@ -43,16 +46,25 @@ async def animation(person: Person) -> Timing:
     return time.perf_counter() - start, answer
 
 
+# Each job, its rounds, and whether it goes over a school's line.
+JOBS = [
+    *[(reply, 41, False), (surface, 15, False), (burst, 3, False), (animation, 5, False)],
+    *[(reply, 15, True), (burst, 1, True)],
+]
+
+
 async def main() -> None:
     async with running() as ours, running("benchmarks.pyplot_bot") as theirs:
         people = [ours.teacher(), theirs.teacher()]
         for person in people:
             await asyncio.gather(*(turn(person.classmate()) for _ in range(10)))
         header("Job", "logitbot (ms)", "pyplot (ms)", "Ratio", "Bytes, as a share of pyplot's")
-        for job, rounds in [(reply, 41), (surface, 21), (burst, 3), (animation, 7)]:
+        for job, rounds, is_far in JOBS:
+            for person in people:
+                person.discord.line = Line() if is_far else None
             pairs = [[await job(person) for person in people] for _ in range(rounds)]
             row(
-                job.__name__,
+                f"{job.__name__}, over a school's line" if is_far else job.__name__,
                 *(f"{median(pair[side][0] for pair in pairs) * 1000:,.0f}" for side in (0, 1)),
                 f"{median(b[0] / a[0] for a, b in pairs):.1f}×",
                 f"{median(len(a[1].image) / len(b[1].image) for a, b in pairs):.2f}",

@@ -2,7 +2,8 @@
 
 import re
 
-FILE_BYTES = 10 << 20
+FILE_BYTES, REQUEST_BYTES = 10 << 20, 25 << 20
+SUBCOMMAND = 1
 ROW, TEXT, GALLERY, FILE = 1, 10, 12, 13
 COMPONENTS_V2 = 1 << 15
 
@@ -34,8 +35,17 @@ def broken_by_message(body, files):
         "rows of 1 to 5 controls": all(0 < len(r) <= 5 for r in rows),
         "distinct custom ids": len(set(ids)) == len(ids),
         "custom ids of at most 100 characters": all(len(text) <= 100 for text in ids),
-        "labels of at most 80 characters": all(len(i.get("label", "")) <= 80 for i in items),
+        "labels of 1 to 80 characters": all(
+            0 < len(i["label"]) <= 80 for i in items if i not in menus
+        ),
+        "at most 25 MiB in a request": sum(map(len, files.values())) <= REQUEST_BYTES,
         "menus of 1 to 25 options": all(0 < len(menu["options"]) <= 25 for menu in menus),
+        "a menu alone in its row": all(len(r) == 1 for r in rows if any(i in menus for i in r)),
+        "options with distinct values": all(
+            len({option["value"] for option in menu["options"]}) == len(menu["options"])
+            for menu in menus
+        ),
+        "as many ticks as a menu allows": all(map(_has_possible_ticks, menus)),
         "options of at most 100 characters": all(
             0 < len(option[key]) <= 100
             for option in options
@@ -46,13 +56,22 @@ def broken_by_message(body, files):
     return [rule for rule, kept in rules.items() if not kept]
 
 
+def _has_possible_ticks(menu):
+    fewest, most = menu.get("min_values", 1), menu.get("max_values", 1)
+    ticked = sum(bool(option.get("default")) for option in menu["options"])
+    return fewest <= most <= len(menu["options"]) and (not ticked or fewest <= ticked <= most)
+
+
 def broken_by_form(form):
     labels = [form["title"], *(part["label"] for part in form["components"])]
     fields = [part["component"] for part in form["components"]]
     rules = {
         "a title and labels of at most 45 characters": all(0 < len(text) <= 45 for text in labels),
         "1 to 5 fields": 0 < len(fields) <= 5,
-        "a custom id of at most 100 characters": len(form["custom_id"]) <= 100,
+        "custom ids of at most 100 characters": all(
+            len(part["custom_id"]) <= 100 for part in [form, *fields]
+        ),
+        "distinct custom ids": len({field["custom_id"] for field in fields}) == len(fields),
         "placeholders of at most 100 characters": all(
             len(field.get("placeholder") or "") <= 100 for field in fields
         ),
@@ -69,9 +88,8 @@ def broken_by_choices(choices):
 
 
 def broken_by_command(command):
-    options = command.get("options", [])
-    parts = [command, *options]
-    choices = [choice for option in options for choice in option.get("choices", [])]
+    options, parts = command.get("options", []), _with_all_options(command)
+    choices = [choice for part in parts for choice in part.get("choices", [])]
     required = [bool(option.get("required")) for option in options]
     size = sum(len(p["name"]) + len(p["description"]) for p in parts)
     size += sum(len(c["name"]) + len(str(c["value"])) for c in choices)
@@ -89,4 +107,13 @@ def broken_by_command(command):
         "at most 8,000 characters": size <= 8000,
     }
     broken = [rule for rule, kept in rules.items() if not kept]
-    return broken + [rule for o in options for rule in broken_by_choices(o.get("choices", []))]
+    for option in options:
+        broken += broken_by_choices(option.get("choices", []))
+        if option["type"] == SUBCOMMAND:
+            broken += broken_by_command(option)
+    return broken
+
+
+def _with_all_options(command):
+    nested = (part for option in command.get("options", []) for part in _with_all_options(option))
+    return [command, *nested]

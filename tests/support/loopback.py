@@ -50,7 +50,12 @@ class Message:
 
     @property
     def menus(self):
-        return {item["placeholder"]: item for item in self.controls if "options" in item}
+        """Where several have one placeholder, it names the first."""
+        menus = {}
+        for item in self.controls:
+            if "options" in item:
+                menus.setdefault(item["placeholder"], item)
+        return menus
 
     @property
     def image(self):
@@ -106,6 +111,7 @@ class Discord:
         )  # next edits: "reset", an HTTP status or an Event to await
         self.follow_up_faults = collections.deque()  # HTTP statuses
         self.downloads = {}
+        self.line = None  # a Line, to be as far away as the real Discord
         self.ready = asyncio.Event()
         self.socket = None
         self._calls = {}
@@ -114,7 +120,7 @@ class Discord:
         self._sequence = itertools.count(1)
 
     async def listen(self):
-        app = web.Application(client_max_size=128 << 20)
+        app = web.Application(client_max_size=128 << 20, middlewares=[self._over_the_line])
         api, original = "/api/v10", "/api/v10/webhooks/{app}/{token}/messages/@original"
         app.add_routes(
             [
@@ -154,8 +160,19 @@ class Discord:
         call = self._calls[token] = Call(channel, clicked)
         if clicked:
             payload["message"] = self._describe(clicked)
+        if self.line:
+            await self.line.down()
         await self.dispatch("INTERACTION_CREATE", payload | {"id": token, "token": token})
         return call
+
+    @web.middleware
+    async def _over_the_line(self, request, handler):
+        if not (line := self.line):
+            return await handler(request)
+        await line.up(request.content_length if request.body_exists else 0)
+        response = await handler(request)
+        await line.down()
+        return response
 
     async def _gateway(self, request):
         socket = web.WebSocketResponse()

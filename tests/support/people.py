@@ -78,7 +78,7 @@ class Person:
 
     async def choose(self, message, *labels):
         """Choose from the first menu that offers these."""
-        for menu in message.menus.values():
+        for menu in (item for item in message.controls if "options" in item):
             offered = {option["label"]: option["value"] for option in menu["options"]}
             if offered.keys() >= set(labels):
                 values = [offered[label] for label in labels]
