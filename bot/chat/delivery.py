@@ -12,7 +12,9 @@ import aiohttp
 import discord
 from discord import ui
 
+from bot.plots.chart import Animation
 from bot.replies.reply import MAX_TEXT, Reply
+from bot.views.picture import Picture
 from bot.wording import lines, shorten
 from bot.wording.controls import MAX_OPTION_TEXT, Button, Field, Form, Menu
 
@@ -58,17 +60,20 @@ class Attachment(NamedTuple):
         return discord.File(io.BytesIO(self.content), self.name, description=self.alt_text or None)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Parcel:
-    """A reply that is ready to go, as one Components V2 message."""
+    """A reply on its way, as one Components V2 message."""
 
     reply: Reply
-    picture: Attachment | discord.MediaGalleryItem | None = None  # a new one, or the one shown
+    shown: discord.MediaGalleryItem | None = None  # a picture that the message keeps
+    image: bytes = b""  # the reply's own picture, once it is drawn
 
-    @cached_property
+    @property
     def attachments(self) -> list[Attachment]:
-        picture = [self.picture] if isinstance(self.picture, Attachment) else []
-        return [*picture, *(Attachment(*file) for file in self.reply.files)]
+        files = [Attachment(*file) for file in self.reply.files]
+        if picture := self.reply.picture:
+            files.insert(0, Attachment(_file_name(picture), self.image, picture.alt_text))
+        return files
 
     @property
     def size(self) -> int:
@@ -82,21 +87,20 @@ class Parcel:
         """Keep the words of a reply that Discord refused, and say what is missing."""
         why = NO_FILES.get(error.status, NO_FILES[400]) if self.size else ""
         text = shorten(lines(why, self.reply.text), MAX_TEXT - len(self.reply.heading))
-        return Parcel(replace(self.reply, text=text, files=()))
+        return Parcel(replace(self.reply, text=text, picture=None, files=()))
 
     def replacing_files(self) -> Any:
-        is_shown = isinstance(self.picture, discord.MediaGalleryItem)
-        return discord.utils.MISSING if is_shown else self.files()
+        return discord.utils.MISSING if self.shown else self.files()
 
     @cached_property
     def view(self) -> ui.LayoutView:
         """It is stopped, so discord.py keeps nothing in memory for it."""
-        reply, picture, view = self.reply, self.picture, ui.LayoutView(timeout=None)
+        reply, picture, view = self.reply, self.shown, ui.LayoutView(timeout=None)
         if reply.heading:
             view.add_item(ui.TextDisplay(reply.heading))
-        if isinstance(picture, Attachment):
-            url = f"attachment://{picture.name}"
-            picture = discord.MediaGalleryItem(url, description=picture.alt_text)
+        if reply.picture:
+            url = f"attachment://{_file_name(reply.picture)}"
+            picture = discord.MediaGalleryItem(url, description=reply.picture.alt_text)
         if picture:
             view.add_item(ui.MediaGallery(picture))
         if reply.text:
@@ -109,6 +113,10 @@ class Parcel:
             )
         view.stop()
         return view
+
+
+def _file_name(picture: Picture) -> str:
+    return "training.gif" if isinstance(picture.chart, Animation) else "picture.png"
 
 
 def _button(button: Button) -> ui.Item[Any]:

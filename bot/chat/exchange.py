@@ -12,11 +12,10 @@ import aiohttp
 import discord
 from discord.utils import MISSING
 
-from bot.chat.delivery import Attachment, Parcel, modal, persistently
+from bot.chat.delivery import Parcel, modal, persistently
 from bot.chat.incoming import member_of, shown_picture, stays
 from bot.chat.updates import Boards
 from bot.chat.uplink import Uplink
-from bot.plots.chart import Animation
 from bot.replies.model_reply import NO_PICTURE
 from bot.replies.reply import Reply
 from bot.rooms.keys import Member
@@ -59,7 +58,6 @@ class Exchange:
         self._timer: asyncio.TimerHandle | None = None
         self._acknowledgement: asyncio.Future[object] | None = None
         self._follow_up: int | None = None  # the message that `send` edits, if not the original
-        self._drawing: tuple[Picture | None, asyncio.Task[Attachment | None]] | None = None
 
     @cached_property
     def member(self) -> Member:
@@ -160,10 +158,17 @@ class Exchange:
     async def _wrap(self, reply: Reply | str) -> Parcel:
         end_turn()  # the heavy work is over, and delivery may be slow
         reply = Reply(reply) if isinstance(reply, str) else reply
-        picture = await self.start_drawing(reply.picture) if reply.picture else None
-        if reply.picture and not picture:
-            reply = replace(reply, text=lines(reply.text, NO_PICTURE))
-        return Parcel(reply.within_limit(), picture)
+        parcel = Parcel(reply.within_limit())
+        if reply.picture is None:
+            return parcel
+        self.start_drawing(reply.picture)
+        await asyncio.sleep(0)
+        _ = parcel.view  # laid out while the picture is drawn
+        if image := await self.draw(reply.picture):
+            parcel.image = image
+            return parcel
+        words = replace(reply, picture=None, text=lines(reply.text, NO_PICTURE))
+        return Parcel(words.within_limit())
 
     async def _deliver(self, parcel: Parcel, write: Callable[[Parcel], Awaitable[T]]) -> T:
         try:
@@ -240,22 +245,18 @@ class Exchange:
     async def tell_place(self, place: int) -> None:
         await self.report_progress(f"The bot is busy, and you are number {place:,} in the queue.")
 
-    def start_drawing(self, picture: Picture | None) -> asyncio.Task[Attachment | None]:
+    def start_drawing(self, picture: Picture | None) -> None:
         """Give the picture of a reply that is about to be sent a head start."""
-        if self._drawing is None or self._drawing[0] is not picture:
-            self._drawing = picture, asyncio.create_task(self._draw(picture))
-        return self._drawing[1]
+        if picture:
+            self._outlets.studio.begin(picture.chart, self.member.channel)
 
-    async def _draw(self, picture: Picture | None) -> Attachment | None:
-        if picture is None:
-            return None
+    async def draw(self, picture: Picture | None) -> bytes | None:
         try:
-            content = await self._outlets.studio.draw(picture.chart, self.member.channel)
+            if picture:
+                return await self._outlets.studio.draw(picture.chart, self.member.channel)
         except (WorkerError, Refusal) as error:
             log.error("Could not draw a picture: %s", error)
-            return None
-        name = "training.gif" if isinstance(picture.chart, Animation) else "picture.png"
-        return Attachment(name, content, picture.alt_text)
+        return None
 
     async def refuse(self, reason: str, rows: Sequence[ControlRow] = ()) -> None:
         """Tell only the member, whatever was expected, and leave a clicked message as it is."""

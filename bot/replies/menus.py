@@ -1,6 +1,7 @@
 """The menus under a reply about a model: its view, its data and its terms."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from bot.actions.data import Features, LoadDataset
 from bot.replies.buttons import act
@@ -14,7 +15,7 @@ from engine.catalogue import CATALOGUE
 from engine.dataset import Dataset
 from engine.session import Session
 from engine.table import Table
-from engine.terms import parse_terms, term_name
+from engine.terms import Term, parse_terms, term_name
 
 MOST_COLUMN_MENUS = 2
 CLOUD_TERMS = {
@@ -41,28 +42,34 @@ def data_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
     menus, options = [], []
     if kind.allows(seat, Features()):
         if data.is_cloud:
-            options += _cloud_terms(data)
+            options += _cloud_terms(data.recipe.terms)
         else:
             menus += _column_menus(kind, revision)
     placeholder = "Other terms or data" if options else "Other data"
     if kind.allows(seat, LoadDataset(data.recipe.source)):
         sets = dict.fromkeys(seat.course_data, "from your course")
         sets |= {name: entry.about for name, entry in CATALOGUE.items()}
-        for name, about in sets.items():
-            line = str(LoadDataset(name))
-            if name != data.recipe.source and len(line) <= MAX_OPTION_TEXT:
-                options.append(Option(name, line, about))
+        others = (
+            _loading(name, about) for name, about in sets.items() if name != data.recipe.source
+        )
+        options += [option for option in others if len(option.value) <= MAX_OPTION_TEXT]
     if options:
         menus.append(Menu(placeholder, act(kind, revision), options[:MAX_OPTIONS]))
     return menus
 
 
-def _cloud_terms(data: Dataset) -> list[Option]:
+@lru_cache(maxsize=16)
+def _cloud_terms(in_use: tuple[Term, ...]) -> list[Option]:
     return [
         Option(option.label, str(Features(terms)), option.about)
         for terms, option in CLOUD_TERMS.items()
-        if parse_terms(terms, data.table.names) != data.recipe.terms
+        if parse_terms(terms, ["x", "y"]) != in_use
     ]
+
+
+@lru_cache(maxsize=256)
+def _loading(name: str, about: str) -> Option:
+    return Option(name, str(LoadDataset(name)), about)
 
 
 def column_label(table: Table, name: str) -> str:

@@ -32,12 +32,15 @@ class Studio:
     async def close(self) -> None:
         await asyncio.gather(self._stills.close(), self._films.close())
 
-    async def draw(self, chart: Chart | Animation, channel: int) -> bytes:
+    def begin(self, chart: Chart | Animation, channel: int) -> asyncio.Task[bytes]:
         """A chart that many are waiting for, such as a lesson's, is drawn once."""
         if chart not in self._drawn:
             self._drawn[chart] = asyncio.create_task(self._render(chart, channel))
+        return self._drawn[chart]
+
+    async def draw(self, chart: Chart | Animation, channel: int) -> bytes:
         try:
-            return await asyncio.shield(self._drawn[chart])
+            return await asyncio.shield(self.begin(chart, channel))
         except Exception:
             self._drawn.pop(chart, None)
             raise

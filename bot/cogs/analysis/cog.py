@@ -112,6 +112,5 @@ async def _export(exchange: Exchange, session: Session, revision: int, limit: in
     if session.fit is None:
         return await compute(lambda: export_files(session, revision, limit))
     report = await compute(lambda: draft_report(session))
-    drawn = await asyncio.gather(*map(exchange.start_drawing, report.pictures))
-    images = [picture.content if picture else None for picture in drawn]
+    images = await asyncio.gather(*map(exchange.draw, report.pictures))
     return await compute(lambda: export_files(session, revision, limit, report, images), WRITING)
