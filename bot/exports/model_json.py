@@ -72,7 +72,7 @@ def _fit(session: Session, crude: Sequence[Crude]) -> dict[str, object] | None:
     if (fit := session.fit) is None:
         return None
     terms = estimates(session) if fit.standard_errors else []
-    marginals = marginal_effects(Results(session, fit), errors=False)
+    marginals = marginal_effects(Results(session, fit), errors=False, only_slopes=True)
     return {
         "method": fit.method,
         "separation": fit.separation,

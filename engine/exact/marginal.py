@@ -47,20 +47,25 @@ class Marginal:
 
 
 def marginal_effects(
-    results: Results, errors: bool = True, columns: Sequence[str] = ()
+    results: Results, errors: bool = True, columns: Sequence[str] = (), only_slopes: bool = False
 ) -> list[Marginal]:
-    """Return these columns' effects, or all: on class 1, or under softmax on each class."""
+    """Return these columns' effects, or all: on class 1, or under softmax on each class.
+
+    A number with two values is compared as levels are, unless `only_slopes` is asked for.
+    """
     session = results.session
     is_ordinary = results.fit.method == "maximum-likelihood" and not session.data.is_softmax
     rows = _Rows(session, weights_root(session) if errors and is_ordinary else None)
     wanted = [column for column in results.columns if column in columns or not columns]
-    return [effect for column in wanted for effect in _effects(_Moved(results, column, rows))]
+    moved = (_Moved(results, column, rows) for column in wanted)
+    return [effect for each in moved for effect in _effects(each, only_slopes)]
 
 
-def _effects(moved: "_Moved") -> list[Marginal]:
+def _effects(moved: "_Moved", only_slopes: bool) -> list[Marginal]:
     results, data, column = moved.results, moved.data, moved.column
     outcomes = data.classes if data.is_softmax else data.classes[1:]
-    if not (levels := levels_of(data, column)):
+    levels, is_number = levels_of(data, column), column not in (*data.groups, *data.levels)
+    if not levels or (is_number and only_slopes):
         slopes, slant = moved.slope()
         step, error = step_of(data, column, dict(results.fit.per)), moved.error(slant)
         pairs = zip(outcomes, slopes.tolist(), strict=True)
@@ -76,7 +81,7 @@ def _effects(moved: "_Moved") -> list[Marginal]:
         name, gap = f"{column}[{label}]", 1.0
         if column in data.groups:
             name = label
-        elif column not in data.levels:
+        elif is_number:
             name, gap = column, value - start
         error = moved.error((slant - base_slant) / gap)
         found += [

@@ -1,8 +1,11 @@
+import json
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
 from bot.actions import play
+from bot.exports.model_json import model_json
 from engine.exact.contrast import Results
 from engine.exact.curves import effect_curves
 from engine.exact.marginal import marginal_effects
@@ -91,3 +94,11 @@ def test_only_the_commonest_groups_get_a_curve():
     results = results_of(counted("x group", cells))
     found = effect_curves(results, results.about, np.array([1.0]))
     assert [curve.group[0][1] for curve in found.curves] == [1, 3, 4, 5] and found.left_out == 2
+
+
+def test_the_export_gives_a_slope_even_for_zeros_and_ones():
+    frame = study(1).assign(high=lambda rows: (rows.dose > 10).astype(int))
+    session = results_of(studied(frame, "age, high")).session
+    slopes = smf.logit("y ~ age + high", frame).fit(disp=0).get_margeff().margeff
+    found = json.loads(model_json(session, 1))["fit"]["marginal_effects"]
+    assert found == pytest.approx({"age": slopes[0], "high": slopes[1]}, rel=1e-6)
