@@ -205,9 +205,10 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> View
             at = view.place(start)
             canvas.stroke(np.array([at, at + TICK * outward]), AXIS_PEN)
             x, y = at + 12 * outward
-            x = min(x, SIZE - 4 - width(text, SMALL_TYPE) * (1 - anchor[0]))
+            wide = width(text, SMALL_TYPE)
+            x = min(max(x, 4 + wide * anchor[0]), SIZE - 4 - wide * (1 - anchor[0]))
             canvas.write(text, (x, y), SMALL_TYPE, anchor, MUTED)
-        _name_edge(canvas, axis, view.place(np.array([near, sides[dimension]])))
+        _name_edge(canvas, axis, view.place(np.array([near, sides[dimension]])), floor)
     left = min(sides, key=lambda point: view.place(point)[0])
     for value, text in height.ticks:
         line(GRID_PEN, *(moved(point, 2, value) for point in (sides[0], far, sides[1])))
@@ -224,12 +225,16 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> View
     return view
 
 
-def _name_edge(canvas: Canvas, axis: Axis, ends: Array) -> None:
-    """Write an axis's name along a front edge of the floor, clear of its tick labels."""
+def _name_edge(canvas: Canvas, axis: Axis, ends: Array, floor: float) -> None:
+    """Write an axis's name along a front edge of the floor, clear of its ticks and the legend."""
     start, end = sorted(ends, key=lambda point: point[0])
     length = math.dist(start, end)
     run, rise = (end - start) / length
     widest = max((width(text, SMALL_TYPE) for _, text in axis.ticks), default=0)
     at = (start + end) / 2 + (44 + widest * abs(rise)) * np.array([rise, -run])
     angle = math.degrees(math.atan2(rise, run)) if len(axis.label) > 1 else 0
-    canvas.write(fitted(axis.label, LABEL_TYPE, length - 110), tuple(at), LABEL_TYPE, angle=angle)
+    name = fitted(axis.label, LABEL_TYPE, length - 110)
+    lowest = at[1] - (abs(rise) * width(name, LABEL_TYPE) + LABEL_TYPE) / 2
+    if lowest < floor:
+        at += (floor - lowest) / rise * np.array([run, rise])  # uphill, along the edge
+    canvas.write(name, tuple(at), LABEL_TYPE, angle=angle)

@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.plots import theme
 from bot.plots.chart import Axis, Chart, Dots, Frame, Key, Label, Line, Mark
+from bot.plots.lettering import width
 from bot.plots.theme import Pen
 from bot.views import bend
 from bot.views.crowds import crowd_marks, crowds_of, share_text
@@ -22,7 +23,8 @@ from engine.exact.contrast import Results
 from engine.session import Session
 
 MOST_ROWS, MOST_ROOMY_ROWS, ROW_PIXELS, FRAME_PIXELS = 60, 9, 27, 190
-ROOMY_ROW_PIXELS = 62
+ROOMY_ROW_PIXELS, LABEL_FOOT, LABEL_HEIGHT = 62, 12, 30
+PLOT_PIXELS, LABEL_SLACK = 740, 12  # across, when the rows carry their own labels
 INTERVAL, NO_CHANGE = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
 NAME_ROOM, LEVEL_ROOM = 26, 18  # characters, beside a row's numbers
 LONGEST_LABEL, LONGEST_LARGE_LABEL = 64, 54
@@ -162,7 +164,8 @@ def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
     """Draw a row for each tree. Where the axis does not name them, they carry their own labels."""
     x, is_roomy = frame.x, not frame.y.ticks
     pixel = (frame.y.low - frame.y.high) / (frame.pixels_tall - FRAME_PIXELS)
-    marks: list[Mark] = [Line(pairs(0, np.array([-9, len(trees) + 9])), NO_CHANGE)]
+    marks: list[Mark] = []
+    breaks: list[float] = []  # in the line of no change, where a label lies across it
     for row, tree in enumerate(trees):
         if tree.interval:
             ends = np.clip(tree.interval, x.low, x.high)
@@ -180,8 +183,18 @@ def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
             if len(text) > LONGEST_LABEL:  # the line shows the interval, but only words say whose
                 text = text.rsplit(" (", 1)[0] if tree.interval else text
             size = theme.LABEL_TYPE if len(text) <= LONGEST_LARGE_LABEL else theme.SMALL_TYPE
-            marks.append(Label((tree.value, row - 12 * pixel), text, (0.5, 0), size=size))
-    return marks
+            foot = row - LABEL_FOOT * pixel
+            marks.append(Label((tree.value, foot), text, (0.5, 0), size=size))
+            if _reaches_zero(x, tree.value, width(text, size)):
+                breaks += foot - LABEL_HEIGHT * pixel, foot
+    stretches = np.array([-9, *breaks, len(trees) + 9]).reshape(-1, 2)
+    return [Line(strokes(pairs(0, stretches)), NO_CHANGE), *marks]
+
+
+def _reaches_zero(x: Axis, centre: float, pixels: float) -> bool:
+    """Whether a label this wide lies across 0, once it has been moved inside the plot."""
+    half = (pixels / 2 + LABEL_SLACK) / PLOT_PIXELS * (x.high - x.low)
+    return abs(min(max(centre, x.low + half), x.high - half)) <= half
 
 
 def _whose(data: Dataset) -> str:

@@ -8,6 +8,7 @@ from PIL import Image
 
 from bot.actions import play
 from bot.plots import fonts, lettering, theme
+from bot.plots.canvas import Canvas
 from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
 from bot.plots.render import draw, render
 from bot.views.model import model_picture
@@ -151,3 +152,20 @@ def test_dollars_are_text_and_long_text_keeps_both_ends():
     assert lettering.width(r"$\alpha$", 20) > lettering.width("alpha", 20)
     cut = lettering.fitted("first " + "very " * 20 + "last", 20, 200)
     assert lettering.width(cut, 20) <= 200 and cut.startswith("first") and cut.endswith("last")
+
+
+@pytest.mark.parametrize("bearing", [52, 142, -38, 232])
+def test_the_floor_s_long_labels_stay_in_the_picture_and_off_the_legend(monkeypatch, bearing):
+    boxes = {}
+
+    def write(self, text, at, size, anchor=(0.5, 0.5), *_, angle=0, **__):
+        wide, turn = lettering.width(text, size), np.radians(angle)
+        ends = at + np.outer(np.array([0, wide]) - anchor[0] * wide, [np.cos(turn), np.sin(turn)])
+        boxes.setdefault(text, []).extend(ends)
+
+    monkeypatch.setattr(Canvas, "write", write)
+    pay = Axis("income (log scale)", 0, 1, ((0, "100,000"), (1, "200,000")))
+    render(Chart(FRAME._replace(x=pay, y=pay, height=Axis("p", 0, 1), bearing=bearing), ()))
+    ticks = np.array([*boxes["100,000"], *boxes["200,000"]])[:, 0]
+    assert ticks.min() >= 0 and ticks.max() <= theme.SIZE
+    assert np.min(boxes[pay.label], axis=0)[1] > boxes["boundary"][0][1] + theme.LABEL_TYPE

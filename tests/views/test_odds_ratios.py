@@ -63,3 +63,13 @@ def test_a_lone_odds_ratio_shows_what_it_comes_to_in_100_rows():
     assert events[0].points[:, 0].max() < events[1].points[:, 0].min()
     texts = [label.text for label in marks(chart, Label)][1:]
     assert texts == ["g = a", "20% y=1", "g = b", "70% y=1"]
+
+
+def test_the_line_of_no_change_meets_every_row_and_no_label(session_of):
+    chart = chart_of(play(session_of("/dataset admissions"), "/features sex, department"))
+    tops, bottoms, _ = marks(chart, Line)[0].points[:, 1].reshape(-1, 3).T
+    for row, label in enumerate(marks(chart, Label)):
+        assert ((tops < row) & (row < bottoms)).any()
+        is_unbroken = ((tops < label.point[1] - 0.1) & (label.point[1] - 0.1 < bottoms)).any()
+        assert is_unbroken == (row >= 4)  # the labels of departments E and F lie far to the left
+    assert row == 5
