@@ -15,6 +15,7 @@ from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Results
 from engine.exact.inference import Estimate
 from engine.metrics import Metrics
+from engine.rows import chosen_rows
 from engine.session import Session
 from engine.terms import term_name
 
@@ -45,7 +46,8 @@ def descriptive(data: Dataset) -> list[Grid]:
     if any(column.levels for column in description.columns):
         notes.append("Percentages are of the rows with that outcome.")
     if has_gaps:
-        notes.append("Missing cells are counted in the whole file, and their rows were left out.")
+        among = f"among the {int(chosen_rows(data.table, data.recipe).sum()):,} eligible rows"
+        notes.append(f"Missing cells are counted {among}, and their rows were left out.")
     grids = []
     for start in range(0, len(sizes), MOST_CLASSES_ACROSS):
         some = slice(start, start + MOST_CLASSES_ACROSS)

@@ -11,12 +11,14 @@ from bot.actions import play
 from bot.exports import report
 from bot.exports.bundle import export_files
 from bot.exports.report import draft_report
+from bot.exports.report_tables import descriptive
 from bot.exports.word import NOT_DRAWN
 from bot.wording.sentence import sentence
 from bot.workers.deadline import TIME_LIMIT_S
 from engine.exact.contrast import Results
 from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, counted, session_on, u_shape
+from tests.support.study import studied, study
 
 
 class Paper:
@@ -164,3 +166,12 @@ async def test_an_export_after_a_fit_has_the_report_with_both_pictures(student):
     assert len(written.document.inline_shapes) == 2 and NOT_DRAWN not in written.text
     assert written.table("Odds ratios")[1] == ["hours, per unit", "4.50 (1.31 to 15.4)", "0.017"]
     assert "({:.3f} to {:.3f})".format(*fit["auc_interval"]) in written.table("How well")[1][2]
+
+
+def test_missing_cells_are_said_to_be_counted_among_the_rows_asked_for():
+    frame = study(1)
+    frame.loc[:19, "age"] = np.nan
+    (grid,) = descriptive(play(studied(frame, "age"), "/dataset current where:ward=a").data)
+    asked_for = frame[frame.ward == "a"]
+    assert grid.lines[0].cells[-1] == str(asked_for.age.isna().sum())
+    assert f"among the {len(asked_for)} eligible rows" in grid.note
