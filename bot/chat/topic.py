@@ -35,7 +35,7 @@ Shown = tuple[str, str] | None  # the kind of room and the revision on a clicked
 T = TypeVar("T")
 H = TypeVar("H", bound=Handler)
 
-PROGRESS_AFTER_S = 5
+PROGRESS_AFTER_S, VIEW_PROGRESS_AFTER_S = 5, 2  # a view is expected at once, and a fit is not
 
 
 @dataclass(frozen=True)
@@ -164,8 +164,11 @@ class Topic(commands.Cog):
             seat.kind.require_freedom(f"The {name} view")
         if not view.refits:
             return await work()
-        await self.models.admit(seat, view.cost)
-        return await with_progress(exchange, work())
+        past = 0
+        if view.needs_past:
+            past = await self.store.revisions.most_fitted_weights(seat.kind.room(seat.member))
+        await self.models.admit(seat, partial(view.cost, past_weights=past))
+        return await with_progress(exchange, work(), VIEW_PROGRESS_AFTER_S)
 
     async def viewed(self, name: str, room: Room, number: int, session: Session) -> Session:
         """Add what a view needs of the room's history, up to the revision with this number."""
@@ -246,9 +249,11 @@ def outdated(change: Change, shown: Shown) -> str:
     return ""
 
 
-async def with_progress(exchange: Exchange, work: Awaitable[T]) -> T:
+async def with_progress(
+    exchange: Exchange, work: Awaitable[T], after: float = PROGRESS_AFTER_S
+) -> T:
     task = asyncio.ensure_future(work)
-    while not (await asyncio.wait([task], timeout=PROGRESS_AFTER_S))[0]:
+    while not (await asyncio.wait([task], timeout=after))[0]:
         if has_turn():  # until then, the queue says where the member stands
             limit = f"It is given up after {TIME_LIMIT_S:g} seconds."
             await exchange.report_progress(f"Still fitting: this is a large model. {limit}")

@@ -118,6 +118,15 @@ class Revisions:
         stored = (snapshots.decode(row["snapshot"]) for row in rows)
         return tuple(PastFit(each.recipe, each.fit) for each in stored if each.fit)
 
+    async def most_fitted_weights(self, room: Room) -> int:
+        """Measure the largest exact fit in the room's history."""
+        ((weights,),) = await self._database.read(
+            f"""SELECT max(json_array_length(snapshot, '$.weights')) FROM revisions
+            WHERE {IN_ROOM} AND json_extract(nullif(snapshot, ''), '$.fit') IS NOT NULL""",
+            *room,
+        )
+        return int(weights or 0)
+
     async def append(
         self, member: Member, room: Room, *revisions: Revision, also: Sequence[Statement] = ()
     ) -> None:

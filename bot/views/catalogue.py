@@ -21,6 +21,7 @@ from bot.views.thresholds import precision_recall_picture, roc_picture
 from bot.workers.costs import Size
 from bot.workers.queue import Cost
 from engine.errors import Refusal
+from engine.exact.rivals import NO_RIVAL
 from engine.session import MOST_WEIGHTS_RECORDED, Session
 
 Need = Callable[[Session], None]  # refuses, at once, a model that a view does not suit
@@ -36,6 +37,11 @@ def fitted(subject: str) -> Need:
             raise Refusal(f"{subject} needs an exact fit, and these weights are not one. Run /fit.")
 
     return need
+
+
+def ever_fitted(session: Session) -> None:
+    if not (session.fit or session.past_fits):
+        raise Refusal(NO_RIVAL)
 
 
 def small_model(session: Session) -> None:
@@ -57,11 +63,10 @@ class View:
     refits: float = 0  # how many whole fits its work comes to
     needs_past: bool = False  # it draws on `Session.past_fits`
 
-    def cost(self, size: Size) -> Cost:
-        if not self.refits:
-            return size.to_look()
-        largest = size.at_most() if self.needs_past else size  # a past fit may have more terms
-        return Cost(size.to_refit(self.refits).seconds, largest.to_refit(self.refits).memory)
+    def cost(self, size: Size, past_weights: int = 0) -> Cost:
+        """`past_weights` is the size of the largest earlier fit that the view may make again."""
+        largest = size._replace(weights=max(size.weights, past_weights))
+        return largest.to_refit(self.refits) if self.refits else size.to_look()
 
     def suits(self, session: Session) -> bool:
         try:
@@ -125,7 +130,7 @@ VIEWS = {
     "compare": View(
         "Your last few fits side by side",
         compare_picture,
-        [fitted("Comparing")],
+        [ever_fitted],
         refits=12,
         needs_past=True,
     ),

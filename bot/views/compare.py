@@ -38,7 +38,7 @@ class _Story:
     """Names the models A, B, C, … in the order in which they were fitted."""
 
     def __init__(self, session: Session, contest: Contest) -> None:
-        self.data, self.contest = session.data, contest
+        self.data, self.contest, self.is_fitted = session.data, contest, bool(session.fit)
         self.nothing, *self.fits = contest.rivals
         self.names = {self.nothing: "no terms"} | dict(
             zip(self.fits, ascii_uppercase, strict=False)
@@ -112,6 +112,8 @@ class _Story:
         return f"{larger} does not clearly fit better than {smaller}: {figures}."
 
     def _no_test(self, has_test: bool) -> str:
+        if all(set(self.data.recipe.terms) != set(rival.model.terms) for rival in self.fits):
+            return "Your present terms are not among these. `/fit` adds them."
         if len(self.fits) == 1:
             return "For a rival, change the terms with `/features`, `/fit` again and come back."
         if has_test:
@@ -124,7 +126,8 @@ class _Story:
     def _rows(self) -> str:
         rows, lost = self.contest.rows, len(self.data.train.rows) - self.contest.rows
         used = count(rows, "training row" if self.data.test else "row")
-        text = f"-# {self.names[self.fits[-1]]} is your model now. All use the same {used}"
+        latest = "model now" if self.is_fitted else "latest fit"
+        text = f"-# {self.names[self.fits[-1]]} is your {latest}. All use the same {used}"
         text += f"; {lost:,} with gaps are left out." if lost else "."
         if skipped := len(self.contest.skipped):
             text += f" {count(skipped, 'earlier fit')} cannot be made on these rows."

@@ -23,6 +23,7 @@ from engine.terms import Term, columns_of
 
 MOST_RIVALS = 4
 ROUNDING = 1e-6
+NO_RIVAL = "There is no exact fit of these rows and this outcome to compare yet. Run /fit."
 
 
 class Model(NamedTuple):
@@ -56,7 +57,7 @@ class Nesting(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    rivals: tuple[Rival, ...]  # the one with no terms, then the oldest; the session's own is last
+    rivals: tuple[Rival, ...]  # the one with no terms, then the oldest to the newest
     nestings: tuple[Nesting, ...]
     rows: int
     skipped: tuple[Model, ...]  # they cannot be fitted to the rows now in use
@@ -95,6 +96,8 @@ def compare(session: Session, patience: Patience = unlimited) -> Contest:
         else:
             models.append(model)
             shared = complete
+    if not models:
+        raise Refusal(NO_RIVAL)
     table, labels = _table_of(data, models, shared), data.train.labels[shared]
     folds = deal_folds(labels, data.recipe.seed)
     assert folds is not None
@@ -104,17 +107,23 @@ def compare(session: Session, patience: Patience = unlimited) -> Contest:
         source, target = data.recipe.source, data.recipe.target
         return prepare(table, Recipe(source, target=target, terms=model.terms, standardize=True))
 
-    now = on_shared_rows(models[0])
-    rivals = [_rival(now, models[0], folds, noise, patience)]
-    nothing = _rival(without_features(now, now.names[1:]), Model(()), folds, noise, patience)
-    del now  # it can take 160 MB
-    for model in models[1:]:
+    rivals: list[Rival] = []
+    for model in models:
         try:
-            rivals.append(_rival(on_shared_rows(model), model, folds, noise, patience))
+            rows = on_shared_rows(model)
+            if not rivals:
+                bare = without_features(rows, rows.names[1:])
+                rivals.append(_rival(bare, Model(()), folds, noise, patience))
+            rivals.append(_rival(rows, model, folds, noise, patience))
+            del rows  # it can take 160 MB
         except Refusal:
             patience()  # if time is up, that is no fault of this model
+            if session.fit and model is models[0]:
+                raise
             skipped.append(model)
-    in_order = nothing, *reversed(rivals)
+    if len(rivals) < 2:
+        raise Refusal(NO_RIVAL)
+    in_order = rivals[0], *reversed(rivals[1:])
     pairs = itertools.permutations(in_order, 2)
     nestings = filter(None, (_nesting(smaller, larger, noise) for smaller, larger in pairs))
     return Contest(in_order, tuple(nestings), len(labels), tuple(skipped))
@@ -122,14 +131,14 @@ def compare(session: Session, patience: Patience = unlimited) -> Contest:
 
 def _distinct(session: Session) -> list[Model]:
     """Return the models that were fitted to this outcome, newest first, whatever their rows."""
-    assert session.fit
     data, found = session.data, dict[object, Model]()
+    own = [PastFit(data.recipe, session.fit)] if session.fit else []
 
     def question(recipe: Recipe) -> object:
         chosen = recipe.positive if len(data.outcomes) > 2 else None  # two are just swapped
         return recipe.source, recipe.upload, recipe.target, chosen
 
-    for recipe, fit in (PastFit(data.recipe, session.fit), *session.past_fits):
+    for recipe, fit in (*own, *session.past_fits):
         if question(recipe) == question(data.recipe):
             model = Model(recipe.terms, asked_l2(fit, len(data.classes)))
             found.setdefault((frozenset(map(frozenset, model.terms)), model.l2), model)
