@@ -17,7 +17,7 @@ from engine.exact.marginal import Marginal, marginal_effects
 from engine.exact.penalties import asked_l2
 from engine.session import Session
 
-MOST_SPOKEN, MOST_HELD_SPOKEN = 3, 3
+MOST_SPOKEN = 3
 
 
 def has_a_column(session: Session) -> None:
@@ -35,9 +35,7 @@ def effects_picture(session: Session) -> Picture:
     found, marginals = drawing.found, marginal_effects(results)
     caption = lines(
         _on_average(data, effect, [m for m in marginals if m.column == effect.column]),
-        sentences(
-            escape(holding(data, found, MOST_HELD_SPOKEN)), _left_out(found), _band(results, found)
-        ),
+        sentences(escape(holding(data, found)), _left_out(found), _band(results, found)),
         _another(results, effect),
     )
     ends = [

@@ -1,5 +1,7 @@
 """A first look at the data: each column by outcome, with its crude odds ratio."""
 
+import numpy as np
+
 from bot.views.picture import Picture, sentences
 from bot.views.summary_chart import Block, summary_chart
 from bot.wording import brief, count, escape, lines, named, ratios
@@ -70,6 +72,9 @@ def _strongest(data: Dataset, crude: Crude) -> str:
         return "No crude odds ratio can be worked out."
     name, contrast = f"**{named(data.table.short_name(crude.column))}**", _clearest(crude)
     if len(data.columns) > 1 and (data.is_softmax or not contrast):
+        sizes = np.bincount(data.train.labels)
+        if _strength(crude) <= sizes @ np.log(sizes / sizes.sum()):  # that of no terms at all
+            return "Taken alone, no column tells the classes apart."
         return f"Taken alone, {name} tells the classes apart best."
     if not (crude.effect and contrast):
         return ""

@@ -72,18 +72,18 @@ def _few_events(data: Dataset, fit: Fit) -> str:
     counts, slopes = np.bincount(data.train.labels), len(data.features) - len(fit.dropped)
     rows, rarest = int(counts.min()), brief(data.classes[int(counts.argmin())])
     room = int(rows // FEWEST_ROWS_PER_SLOPE)
-    cure = "Collect more rows"
+    lead = f"Only {count(rows, 'row is', 'rows are')} “{rarest}”, for {count(slopes, 'weight')}"
     if asked_l2(fit, len(data.classes)):
-        cure = "The penalty helps, and /show view:compare tests how much"
-    elif len(data.recipe.terms) == 1 and slopes > 1:
+        return f"{lead}. The penalty helps, and /show view:compare tests how much."
+    cure = "Collect more rows"
+    if len(data.recipe.terms) == 1 and slopes > 1:
         cure = "Merge its rarer levels in the file, or collect more rows"
     elif room:
         cure = f"Cut down to {count(room, 'weight')} with /features, or collect more rows"
     elif slopes > 1:
         cure = "Use fewer terms with /features, and collect more rows"
     return (
-        f"Only {count(rows, 'row is', 'rows are')} “{rarest}”, for {count(slopes, 'weight')}: each "
-        f"needs about {FEWEST_ROWS_PER_SLOPE:g}, so the estimates are shaky. {cure}."
+        f"{lead}: each needs about {FEWEST_ROWS_PER_SLOPE:g}, so the estimates are shaky. {cure}."
     )
 
 

@@ -45,7 +45,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
             _redrawn(old, data),
             outcome_note(after) if data.classes != old.classes else "",
             _weights(before, after),
-            _threshold(before, after),
+            threshold_note(before, after),
         )
     terms, weights = "", _weights(before, after) if old.predicts_the_same(data) else ""
     is_kept = data.recipe.terms == old.recipe.terms and data.table.names == old.table.names
@@ -57,7 +57,7 @@ def dataset_note(same_data: bool, before: Session, after: Session) -> str:
         _rows(old if data.recipe.source == old.recipe.source else data, data),
         (terms + weights).strip(),
         outcome_note(after) if _is_other_outcome(old, data) else "",
-        _threshold(before, after),
+        threshold_note(before, after),
     )
 
 
@@ -124,7 +124,7 @@ def _redrawn(old: Dataset, new: Dataset) -> str:
     return "The test rows were drawn anew, so test scores do not compare with earlier ones."
 
 
-def _threshold(before: Session, after: Session) -> str:
+def threshold_note(before: Session, after: Session) -> str:
     is_reset = after.threshold != before.threshold
     return f"The threshold is back at {exact(after.threshold)}." if is_reset else ""
 
@@ -210,7 +210,7 @@ def target_note(before: Session, after: Session) -> str:
             )
         return f"Nothing changed. {outcome_note(after)}{softmax}"
     weights = "The fit was done again." if after.fit else "The weights start at 0."
-    return lines(outcome_note(after), weights, _threshold(before, after))
+    return lines(outcome_note(after), weights, threshold_note(before, after))
 
 
 def outcome_note(session: Session) -> str:

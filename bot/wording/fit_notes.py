@@ -27,7 +27,12 @@ def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:
             "The fit did not converge, so these weights are not to be reported and have no "
             "p-values. Try fewer terms, or /fit l2:1."
         )
-    if fit.separation != "none":
+    if fit.separation != "none" and asked_l2(fit, len(data.classes)):
+        notes.append(
+            "The data show separation, so the L2 penalty alone keeps some weights finite. "
+            "There are no standard errors or p-values."
+        )
+    elif fit.separation != "none":
         notes.append(f"{_separation(data, fit, most)} {_remedy(data, fit)}")
     elif fit.method == "l2":
         notes.append(
@@ -154,8 +159,6 @@ def _remedy(data: Dataset, fit: Fit) -> str:
 
 
 def _softmax_cure(data: Dataset, fit: Fit) -> str:
-    if asked_l2(fit, len(data.classes)):
-        return ""
     levels = [cause for cause in simple_causes(data, fit) if isinstance(cause, LopsidedLevel)]
     if not (levels and fit.standard_errors):  # more than levels is at fault
         return (

@@ -28,17 +28,29 @@ def _line(*parts: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def _is_blank(session: Session) -> bool:
+    """Whether this is an upload with no weights yet: every row is a tie, so accuracy is luck."""
+    return session.data.recipe.upload is not None and not session.weights.any()
+
+
 def score_lines(
     before: Session | None, after: Session, figures: Collection[Figure] = FIGURES
 ) -> str:
     """Give the figures as before → after, each on a line that a phone does not wrap."""
     if before and not before.data.predicts_the_same(after.data):
         before = None  # figures for another file or outcome would only mislead
-    if after.data.recipe.upload is not None and not after.weights.any():
-        figures = [f for f in figures if f == "log-loss"]  # every row is a tie, so far
+    if before and after.fit and _is_blank(before):
+        before = None  # the student never had that model, so the fit improves on nothing
+    if _is_blank(after):
+        figures = [f for f in figures if f == "log-loss"]
+    has_verdicts = before is not None and not _is_blank(before)
 
     def changes(old: Metrics | None, new: Metrics, *wanted: Figure) -> list[str]:
-        return [_change(figure, old, new) for figure in wanted if figure in figures]
+        return [
+            _change(figure, old if has_verdicts or figure == "log-loss" else None, new)
+            for figure in wanted
+            if figure in figures
+        ]
 
     old = before.metrics if before else None
     first = changes(old, after.metrics, "log-loss")

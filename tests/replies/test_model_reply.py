@@ -27,7 +27,7 @@ def test_false_positives_and_negatives_keep_their_places():
     x = [1] * 7 + [1] * 2 + [-1] * 11 + [-1] * 5
     y = [1] * 7 + [0] * 2 + [0] * 11 + [1] * 5
     start = session_on({"x": x}, y, standardize=False)
-    assert "Accuracy 48% → 72%\nErrors 13 → 7" in said("/weights 1", start=start)
+    assert "Accuracy 72%\nErrors 7" in said("/weights 1", start=start)
     kinds = "2 false positives, 5 false negatives, 7 true positives, 11 true negatives"
     assert kinds in details(play(start, "/weights 1"), "model").text
 

@@ -1,5 +1,7 @@
 """What the checks and compare views say and draw."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,8 @@ from bot.plots.chart import Areas, Dots, Label
 from bot.views.catalogue import VIEWS
 from bot.views.checks import BEYOND, GAUGE_LIMIT
 from bot.views.compare import WINNER
+from bot.wording.fit_report import fit_report
+from engine.errors import Refusal
 from engine.exact.rivals import compare
 from tests.engine.exact.test_validation import after
 from tests.support.fitting import named, random_problem, session_on, u_shape
@@ -141,3 +145,23 @@ def test_a_penalised_fit_with_few_rows_is_not_told_to_drop_its_terms(session_of)
     session = after(session_of("/dataset rings"), "poly(x, y, 6) | l2:1")
     caption = picture_of("checks", session).caption
     assert "The penalty helps" in caption and "Cut down" not in caption
+
+
+def test_past_fits_are_compared_while_the_terms_are_not_fitted():
+    fitted = after(session_on(*sound()), "x0", "x0, x1")
+    changed = replace(play(fitted, "/features x1"), past_fits=fitted.past_fits)
+    caption = picture_of("compare", changed).caption
+    assert caption.splitlines()[:2] == picture_of("compare", fitted).caption.splitlines()[:2]
+    assert "B is your latest fit" in caption and "`/fit` adds them" in caption
+
+
+def test_fits_of_other_data_are_not_compared(session_of):
+    past = after(session_of("/dataset rings"), "x, y").past_fits
+    with pytest.raises(Refusal, match="no exact fit of these rows"):
+        picture_of("compare", replace(session_of("/dataset xor"), past_fits=past))
+
+
+def test_a_penalty_that_was_asked_for_gets_short_notes_on_separated_data(session_of):
+    report = fit_report(after(session_of("/dataset separable"), "poly(x, y, 6) | l2:1"))
+    assert "separation" in report.notes[0] and "No ordinary fit" not in report.text
+    assert len(" ".join([*report.notes, *report.cautions]).split()) < 45

@@ -155,3 +155,14 @@ def test_facts_follow_the_column_that_the_report_is_about():
     session = play(studied(frame, "ward, age"), "/fit about:age")
     assert FACTS["column"].text(session) == "age"
     assert FACTS["positive_mean"].value(session) == pytest.approx(frame.age[frame.y == 1].mean())
+
+
+def test_effects_states_the_values_of_four_held_columns():
+    session = play(studied(study(1), "age, pay, visits, dose, ward"), "/fit about:ward")
+    assert "Held at age = " in VIEWS["effects"].picture(session).caption
+
+
+def test_no_column_is_praised_when_none_tells_three_classes_apart():
+    rows = np.arange(90)
+    session = session_on({"a": rows // 3 % 5 * 1.0, "b": rows // 3 % 7 * 1.0}, rows % 3)
+    assert "no column tells the classes apart" in VIEWS["summary"].picture(session).caption

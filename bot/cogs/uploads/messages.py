@@ -15,6 +15,7 @@ from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice, likely_targets
 from bot.wording import count, escape, lines
 from bot.wording.controls import MAX_OPTIONS, Button, Menu, Option, control
+from bot.wording.data_notes import threshold_note
 from engine.session import Session
 from engine.table import Table
 
@@ -76,7 +77,9 @@ class FirstLook(Command, frozen=True):
 
 
 def loaded(seat: Seat, change: Change, choice: Choice, offers: Sequence[Button]) -> Reply:
-    note = upload_summary(choice)
+    note = lines(
+        upload_summary(choice), threshold_note(change.before.session, change.after.session)
+    )
     extra = [*outcome_buttons(SANDBOX, change.after), *offers]
     return model_reply(seat, change, FirstLook(), note, extra)
 
