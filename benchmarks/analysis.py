@@ -19,7 +19,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from benchmarks.problems import TOLERANCES, problem, uploaded
+from benchmarks.problems import TOLERANCES, problem, uploaded, with_ones
 from engine.arrays import Array
 from engine.exact.cautions import cooks_distances, inflation, ordinary_root
 from engine.exact.conclusions import term_test
@@ -27,6 +27,7 @@ from engine.exact.crude import crude_fits
 from engine.exact.fit import exact_fit
 from engine.exact.refits import Refits
 from engine.exact.validation import FOLDS, cross_validate, deal_folds
+from engine.session import Session
 
 STAGES = ("fit", "term tests", "crude fits", "VIF", "influence", "10 folds")
 SHAPES = [(200, 3), (200, 10), (2_000, 10), (20_000, 10), (200_000, 3), (200_000, 10)]
@@ -38,9 +39,9 @@ Analysis = Callable[[], Iterator[object]]  # it yields each stage's figures
 
 
 def logitbot(x: Array, y: Array) -> Iterator[object]:
-    session = uploaded(x, y)
-    session = session.with_weights(*exact_fit(session.data))
-    data, refits = session.data, Refits(session)
+    data = uploaded(x, y)
+    session = Session(data, data.zero_weights()).with_weights(*exact_fit(data))
+    refits = Refits(session)
     yield [session.coefficients, session.fit.standard_errors]
     yield [term_test(refits, term).chi2 for term in data.recipe.terms]
     yield [crude.weights[0].coefficient for crude in crude_fits(session)]
@@ -55,7 +56,7 @@ def peers(x: Array, y: Array, solver: str, tolerance: float) -> Iterator[object]
     def logit(columns: Array, start: Array | None = None):
         return sm.Logit(y, columns, check_rank=False).fit(start, disp=False, tol=1e-5)
 
-    design = np.column_stack([np.ones(len(y)), x])
+    design = with_ones(x)
     whole, slopes = logit(design), range(1, design.shape[1])
     yield [whole.params, whole.bse]
     yield [2 * (whole.llf - logit(np.delete(design, at, axis=1)).llf) for at in slopes]

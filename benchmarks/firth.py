@@ -1,12 +1,15 @@
 """Times Firth's fit with every profile interval and p-value beside R's logistf.
 
 `python -m benchmarks.firth` prints a Markdown table. It needs an Rscript with the packages logistf
-and ISLR, first on the PATH; conda-forge has r-logistf and r-islr. logistf takes some minutes.
+and ISLR, first on the PATH; conda-forge has r-logistf and r-islr. With `--whole` it also fits all
+85 columns, which takes logistf some minutes.
 Both sides run on one thread and are timed by the processor, from data in memory.
 """
 
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +20,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import header, row
 from engine.arrays import Array
 from engine.exact.fit import exact_fit
+from engine.exact.inference import chi_squared_tail
 from engine.exact.refits import with_profiles
 from tests.support.fitting import named, session_on
 
@@ -58,14 +62,26 @@ def logistf(x: Array, y: Array, folder: Path) -> tuple[float, Array]:
     return float(run_r(LOGISTF, folder)), np.loadtxt(folder / "answer")
 
 
+def has_logistf() -> bool:
+    if not shutil.which("Rscript"):
+        return False
+    load = ["Rscript", "-e", 'loadNamespace("logistf"); loadNamespace("ISLR")']
+    return subprocess.run(load, capture_output=True, check=False).returncode == 0
+
+
 def main() -> None:
+    if not has_logistf():
+        print("Skipped: this needs Rscript on the PATH, with the R packages logistf and ISLR.")
+        return
+    chi_squared_tail(1, 1)  # imports scipy before the clock starts, as R has loaded logistf
     with tempfile.TemporaryDirectory() as name, threadpool_limits(1):
         folder = Path(name)
         run_r(CARAVAN, folder)
         caravan = np.loadtxt(folder / "data")
         x, y = caravan[:, :-1], caravan[:, -1] - 1
         header("Caravan", "logitbot (s)", "logistf (s)", "Ratio", "Numbers that agree")
-        for columns in (x[:, 43:64], x):  # the premiums alone, then everything
+        premiums = x[:, 43:64]
+        for columns in [premiums, x] if "--whole" in sys.argv else [premiums]:
             (our_s, ours), (their_s, theirs) = logitbot(columns, y), logistf(columns, y, folder)
             agree = np.isclose(ours, theirs, rtol=ACCURACY, atol=ACCURACY)
             row(

@@ -1,8 +1,8 @@
 """Times /fit beside other libraries: `python -m benchmarks.fit` prints a Markdown table.
 
-Everyone starts from data in memory, runs on one thread, and must return coefficients and
+Everyone starts from the same raw arrays, runs on one thread, and must return coefficients and
 standard errors within 1e-6 of a reference. A peer runs at the loosest tolerance that gets there.
-logitbot starts from a loaded dataset, as /fit does: its z-scores were made by /upload, untimed.
+logitbot's time includes checking the table, building X and its z-scores. Times are CPU times.
 """
 
 import statistics
@@ -17,11 +17,10 @@ from glum import GeneralizedLinearRegressor
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
-from benchmarks.problems import TOLERANCES, problem, uploaded
+from benchmarks.problems import TOLERANCES, problem, uploaded, with_ones
 from engine.arrays import Array
 from engine.exact.fit import exact_fit
 from engine.model import sigmoid
-from engine.session import Session
 
 Answer = tuple[Array, Array]  # coefficients and standard errors, the intercept first
 Peer = Callable[[Array, Array, float], Answer]
@@ -33,10 +32,10 @@ ROUNDS = 7
 ROUND_S = 0.03
 
 
-def logitbot(session: Session) -> Answer:
-    fitted = session.with_weights(*exact_fit(session.data))
-    assert fitted.fit
-    return fitted.coefficients, np.array(fitted.fit.standard_errors)
+def logitbot(x: Array, y: Array) -> Answer:
+    data = uploaded(x, y)
+    weights, fit = exact_fit(data)
+    return data.scaling.to_data_units(weights), np.array(fit.standard_errors)
 
 
 def with_errors(design: Array, weights: Array) -> Answer:
@@ -46,22 +45,23 @@ def with_errors(design: Array, weights: Array) -> Answer:
     return weights, np.sqrt(np.linalg.inv(weighted.T @ weighted).diagonal())
 
 
-def statsmodels_logit(design: Array, y: Array, tolerance: float) -> Answer:
-    result = sm.Logit(y, design).fit(disp=False, tol=tolerance)
+def statsmodels_logit(x: Array, y: Array, tolerance: float) -> Answer:
+    result = sm.Logit(y, with_ones(x)).fit(disp=False, tol=tolerance)
     return result.params, result.bse
 
 
-def scikit_learn(solver: str, design: Array, y: Array, tolerance: float) -> Answer:
+def scikit_learn(solver: str, x: Array, y: Array, tolerance: float) -> Answer:
     model = LogisticRegression(
         C=np.inf, solver=solver, tol=tolerance, max_iter=500, fit_intercept=False
     )
+    design = with_ones(x)
     return with_errors(design, model.fit(design, y).coef_[0])
 
 
-def glum(design: Array, y: Array, tolerance: float) -> Answer:
+def glum(x: Array, y: Array, tolerance: float) -> Answer:
     model = GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=tolerance)
-    model.fit(design[:, 1:], y)
-    return with_errors(design, np.append(model.intercept_, model.coef_))
+    model.fit(x, y)
+    return with_errors(with_ones(x), np.append(model.intercept_, model.coef_))
 
 
 PEERS: dict[str, Peer] = {
@@ -78,33 +78,32 @@ def accurate(answer: Answer, reference: Answer) -> bool:
     return bool((np.abs(np.subtract(answer, reference)) < ACCURACY * scale).all())
 
 
-def tuned(peer: Peer, design: Array, y: Array, reference: Answer) -> Callable[[], Answer] | None:
-    deadline = time.perf_counter() + SEARCH_S
+def tuned(peer: Peer, x: Array, y: Array, reference: Answer) -> Callable[[], Answer] | None:
+    deadline = time.process_time() + SEARCH_S
     for tolerance in TOLERANCES:
-        if accurate(peer(design, y, tolerance), reference):
-            return partial(peer, design, y, tolerance)
-        if time.perf_counter() > deadline:
+        if accurate(peer(x, y, tolerance), reference):
+            return partial(peer, x, y, tolerance)
+        if time.process_time() > deadline:
             break
     return None
 
 
 def seconds_each(run: Callable[[], Answer]) -> float:
-    start, calls = time.perf_counter(), 0
-    while not calls or time.perf_counter() - start < ROUND_S:
+    start, calls = time.process_time(), 0
+    while not calls or time.process_time() - start < ROUND_S:
         run()
         calls += 1
-    return (time.perf_counter() - start) / calls
+    return (time.process_time() - start) / calls
 
 
 def race(rows: int, terms: int, badly_scaled: bool) -> list[str]:
     """Return one row of the table. The contestants take turns, so that noise hits all alike."""
     x, y = problem(rows, terms, badly_scaled)
-    design = sm.add_constant(x)
-    reference = statsmodels_logit(design, y, 1e-10)
-    ours = partial(logitbot, uploaded(x, y))
+    reference = statsmodels_logit(x, y, 1e-10)
+    ours = partial(logitbot, x, y)
     if not accurate(ours(), reference):
         raise SystemExit(f"logitbot's fit of {rows}×{terms} differs from the reference.")
-    entries = {"logitbot": ours} | {n: tuned(p, design, y, reference) for n, p in PEERS.items()}
+    entries = {"logitbot": ours} | {n: tuned(p, x, y, reference) for n, p in PEERS.items()}
     runs = {name: run for name, run in entries.items() if run}
     rounds = [{name: seconds_each(run) for name, run in runs.items()} for _ in range(ROUNDS)]
     times = {name: statistics.median(each[name] for each in rounds) for name in runs}

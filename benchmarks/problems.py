@@ -3,10 +3,9 @@
 import numpy as np
 
 from engine.arrays import Array
-from engine.dataset import prepare
+from engine.dataset import Dataset, prepare
 from engine.model import sigmoid
 from engine.recipe import Recipe
-from engine.session import Session
 from engine.table import Column, Table
 from engine.terms import plain_terms
 
@@ -19,12 +18,16 @@ def problem(rows: int, terms: int, badly_scaled: bool) -> tuple[Array, Array]:
     x = random.normal(size=(rows, terms)) + 0.5 * random.normal(size=(rows, 1))
     scores = x @ random.normal(size=terms) * 1.5 / np.sqrt(terms) - 0.5
     y = (random.random(rows) < sigmoid(scores)).astype(float)
-    return ((x + 5) * np.logspace(4, -3, terms) if badly_scaled else x), y
+    x = (x + 5) * np.logspace(4, -3, terms) if badly_scaled else x
+    return np.asfortranarray(x), y  # column after column, as a data frame or an upload holds them
 
 
-def uploaded(x: Array, y: Array) -> Session:
-    columns = [Column(f"x{index}", values.copy()) for index, values in enumerate(x.T)]
+def with_ones(x: Array) -> Array:
+    return np.column_stack([np.ones(len(x)), x])
+
+
+def uploaded(x: Array, y: Array) -> Dataset:
+    columns = [Column(f"x{index}", values) for index, values in enumerate(x.T)]
     terms = plain_terms(*(column.name for column in columns))
     recipe = Recipe("benchmark.csv", 1, target="y", terms=terms, standardize=True)
-    data = prepare(Table((*columns, Column("y", y))), recipe)
-    return Session(data, data.zero_weights())
+    return prepare(Table((*columns, Column("y", y))), recipe)
