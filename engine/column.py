@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Array
+from engine.arrays import Array, Indices
 from engine.errors import Refusal
 from engine.numerals import SEAM, out_of, styles_of, values_of
 
@@ -36,12 +36,16 @@ class Column:
     @cached_property
     def filled(self) -> int:
         """How many cells are not missing."""
-        return int(np.count_nonzero(~np.isnan(self.values)))
+        return len(self.values) - int(np.count_nonzero(np.isnan(self.values)))
 
     @cached_property
     def distinct(self) -> Array:
         """The values that occur, in order."""
         return np.unique(self.values[~np.isnan(self.values)])
+
+    def at(self, rows: Indices) -> Array:
+        """Return the cells of some rows, in the table's order, to be read and not changed."""
+        return self.values if len(rows) == len(self.values) else self.values[rows]
 
     def label(self, value: float) -> str:
         """Return a value as the file wrote it."""

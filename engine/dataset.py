@@ -149,7 +149,7 @@ class Dataset:
         return first == second
 
     def training_values(self, column: str) -> Array:
-        return self.table[column].values[self.train.rows]
+        return self.table[column].at(self.train.rows)
 
     def zero_weights(self) -> Array:
         terms = len(self.names)
@@ -195,26 +195,27 @@ def prepare(table: Table, recipe: Recipe) -> Dataset:
             f"{MAX_DESIGN_CELLS // 10**6} million design cells. Use fewer rows or terms."
         )
 
-    def split(part: Indices) -> Split:
-        design = design_matrix(features, {c.name: c.values[rows[part]] for c in used})
+    def split(rows: Indices, labels: Indices) -> Split:
+        design = design_matrix(features, {column.name: column.at(rows) for column in used})
         _check_size(design, features)
-        return Split(rows[part], design, labels[part])
+        return Split(rows, design, labels)
 
-    parts = [np.arange(len(rows))]
     if recipe.holdout or recipe.test:
         is_test = held_out_rows(table, [target, *used], recipe)[rows]
-        parts = [np.flatnonzero(~is_test), np.flatnonzero(is_test)]
         _check_split(table, labels[~is_test], labels[is_test], classes, recipe)
-    train, *test = map(split, parts)
-    z_scores = Scaling.z_scores(train.design)
-    scaling = z_scores if recipe.standardize else Scaling.none(len(features) + 1)
-    for part in (train, *test):  # in place, since X can take 160 MB
-        np.subtract(part.design, scaling.centre, out=part.design)
-        np.divide(part.design, scaling.spread, out=part.design)
-        part.design.flags.writeable = False
-    held_out = test[0] if test else None
+        train, test = (split(rows[part], labels[part]) for part in (~is_test, is_test))
+    else:
+        train, test = split(rows, labels), None
+    if recipe.standardize:
+        scaling = z_scores = Scaling.standardize(train.design)
+    else:
+        scaling, z_scores = Scaling.none(len(features) + 1), Scaling.z_scores(train.design)
+    train.design.flags.writeable = False
+    if test:
+        test.design[:] = scaling.apply(test.design)
+        test.design.flags.writeable = False
     return Dataset(
-        recipe, table, features, levels, outcomes, classes, z_scores, scaling, train, held_out
+        recipe, table, features, levels, outcomes, classes, z_scores, scaling, train, test
     )
 
 
@@ -234,7 +235,7 @@ def _check_terms(
     table: Table, rows: Indices, features: tuple[Feature, ...], recipe: Recipe
 ) -> None:
     """Refuse a log of 0 or less, and a condition that is the same in every row of the table."""
-    for part in dict.fromkeys(part for feature in features for part in feature.parts):
+    for part in dict.fromkeys(p for f in features for p in f.parts if p.condition or p.log):
         column = table[part.column]
         if part.condition and not np.ptp(passed := part.evaluate(column.distinct)):
             rule = "Every" if passed[0] else "No"
@@ -270,7 +271,8 @@ def _check_split(
 
 
 def _check_size(design: Array, features: tuple[Feature, ...]) -> None:
-    largest = np.maximum(design.max(axis=0), -design.min(axis=0))
-    for feature, size in zip(features, largest[1:], strict=True):
-        if not size < LARGEST_VALUE:
+    with np.errstate(over="ignore"):  # a sum of squares is quick, and clears nearly every column
+        squares = np.vecdot(design.T, design.T).tolist()
+    for place, feature in enumerate(features, start=1):
+        if not (squares[place] < LARGEST_VALUE or abs(design[:, place]).max() < LARGEST_VALUE):
             raise Refusal(f"{feature.name} is too large to compute with. Use smaller units.")

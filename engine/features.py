@@ -4,6 +4,8 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import mul
 
 import numpy as np
 
@@ -62,7 +64,7 @@ def find_levels(
         column = table[factor.column]
         if column.name in levels or not (factor.categorical or column.is_text):
             continue
-        values = np.unique(column.values[rows])
+        values = np.unique(column.at(rows))
         if factor.condition and len(values) > MOST_LABELS:
             raise Refusal(
                 f"{column.name} has {len(values):,} labels. A condition can be a term on at most "
@@ -97,9 +99,9 @@ def expand(
         if len(features) + math.prod(map(len, choices)) > MAX_TERMS:
             raise too_many_terms(" Each level of a category counts, apart from the first.")
         for parts in itertools.product(*choices):
-            if frozenset(parts) in seen:
+            if (product := frozenset(parts)) in seen:
                 continue
-            seen.add(frozenset(parts))
+            seen.add(product)
             name = ":".join(part.name for part in parts)
             while name == INTERCEPT or name in features:  # a file's column may be called x^2
                 name += "′"
@@ -150,9 +152,9 @@ def _parts(
 def design_matrix(features: Sequence[Feature], columns: Mapping[str, Array]) -> Array:
     """Return X, (n, m + 1), in the data's own units."""
     rows = len(next(iter(columns.values())))
-    design = np.ones((rows, len(features) + 1), order="F")  # each column in one piece is faster
+    design = np.empty((rows, len(features) + 1), order="F")  # each column in one piece is faster
+    design[:, 0] = 1.0
     with np.errstate(over="ignore", invalid="ignore"):  # callers refuse what is not finite
         for index, feature in enumerate(features, start=1):
-            for part in feature.parts:
-                design[:, index] *= part.evaluate(columns[part.column])
+            design[:, index] = reduce(mul, (p.evaluate(columns[p.column]) for p in feature.parts))
     return design

@@ -15,9 +15,10 @@ def label_rows(
     table: Table, target: Column, rows: Indices, recipe: Recipe
 ) -> tuple[Indices, tuple[str, ...], tuple[str, ...]]:
     """Number the classes, the reference as 0. Return the labels, outcomes and class names."""
-    values = np.unique(target.values[rows])
-    labels = np.searchsorted(values, target.values[rows])
+    cells = target.at(rows)
+    values = np.unique(cells)
     _check_classes(table, target, values, recipe)
+    labels = (cells > values[0]).astype(np.intp) if len(values) == 2 else values.searchsorted(cells)
     outcomes = tuple(target.label(value) for value in values.tolist())
     if table.class_names:
         names = tuple(table.class_names[int(value)] for value in values)

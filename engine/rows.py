@@ -17,7 +17,7 @@ SAMPLE_SHARE = 0.9
 def eligible_rows(table: Table, recipe: Recipe) -> Mask:
     """Mark the rows that are in the sample and meet `where`."""
     keep = _meeting(table, recipe.where)
-    if not keep.any():
+    if recipe.where and not keep.any():
         raise Refusal(f"No row has {write_conditions(recipe.where)}.{_range(table, recipe.where)}")
     if recipe.sample is not None and not recipe.is_cloud:
         order = np.random.RandomState(recipe.sample).permutation(table.rows)
@@ -36,10 +36,11 @@ def usable_rows(table: Table, columns: Sequence[Column], recipe: Recipe) -> Indi
     if not keep.any():
         raise Refusal("That excludes every row. Leave some of each class in.")
     for column in [*columns, *(table[condition.column] for condition in recipe.test)]:
-        keep &= ~np.isnan(column.values)
-        if not keep.any():
-            raise Refusal(f"No row is left once those that miss {column.name} are dropped.")
-    return np.flatnonzero(keep)
+        if column.filled < len(keep):
+            keep &= ~np.isnan(column.values)
+            if not keep.any():
+                raise Refusal(f"No row is left once those that miss {column.name} are dropped.")
+    return keep.nonzero()[0]
 
 
 def held_out_rows(table: Table, columns: Sequence[Column], recipe: Recipe) -> Mask:

@@ -6,6 +6,8 @@ import numpy as np
 
 from engine.arrays import Array
 
+FAINTEST_SPREAD = 1e-9  # of a column's mean; less may be rounding error
+
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
@@ -21,11 +23,22 @@ class Scaling:
     @classmethod
     def z_scores(cls, design: Array) -> "Scaling":
         """Use each column's mean and population standard deviation."""
-        centre, spread = design.mean(axis=0), design.std(axis=0)
-        # The mean of equal numbers can be a hair off, and z-scores would magnify that.
-        constant = (design.min(axis=0) == design.max(axis=0)) | (spread == 0)
-        centre[constant], spread[constant] = design[0, constant], 1.0
+        return cls.standardize(design.copy(order="F"))
+
+    @classmethod
+    def standardize(cls, design: Array) -> "Scaling":
+        """Turn X into z-scores in place, since it can take 160 MB. Return how that was done."""
+        rows, columns = len(design), design.T
+        centre = columns.sum(axis=1) / rows
         centre[0] = 0.0
+        design -= centre
+        spread = np.sqrt(np.vecdot(columns, columns) / rows)
+        # The mean of equal numbers can be a hair off, and z-scores would magnify that.
+        for at in (spread <= FAINTEST_SPREAD * abs(centre)).nonzero()[0]:
+            if not (spread[at] and np.ptp(columns[at])):
+                centre[at], spread[at] = centre[at] + columns[at, 0], 1.0
+                columns[at] -= columns[at, 0]
+        design /= spread
         return cls(centre, spread)
 
     def only(self, places: list[int]) -> "Scaling":

@@ -102,12 +102,7 @@ def _alone(data: Dataset, column: str) -> Dataset:
     terms = terms or [(factor,) for factor in dict.fromkeys(factors)]
     features = expand(data.table, terms, data.levels)
     design = design_matrix(features, {column: data.training_values(column)})
-    if all(feature in data.features for feature in features):  # which saves a copy of X
-        z_scores = data.z_scores.only([0, *(data.features.index(f) + 1 for f in features)])
-    else:
-        z_scores = Scaling.z_scores(design)
-    design -= z_scores.centre
-    design /= z_scores.spread
+    z_scores = Scaling.standardize(design)
     return replace(
         data,
         recipe=replace(data.recipe, terms=tuple(terms), standardize=True),

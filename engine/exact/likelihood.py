@@ -12,7 +12,7 @@ from engine.model import class_probabilities, gradient, log_loss, residuals
 # Called between pieces of work. It returns the seconds left, or raises to end the fit.
 Patience = Callable[[], float]
 
-BLOCK_CELLS = 80_000  # this much of X stays in the processor's cache while it is used
+BLOCK_CELLS = 160_000  # this much of X stays in the processor's cache while it is used
 FEWEST_BLOCK_ROWS = 512
 WIDE = 9  # columns
 LEAST_PIVOT = 1e-6  # below this share, what is left of a column is lost in rounding error

@@ -12,7 +12,8 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.exact.likelihood import BLOCK_CELLS
-from engine.exact.shortcut import CLOSE_ENOUGH, FAINTEST_SPREAD, MOST_INFLATION
+from engine.exact.shortcut import CLOSE_ENOUGH, MOST_INFLATION
+from engine.scaling import FAINTEST_SPREAD
 
 MOST_STEPS = 10
 

@@ -1,7 +1,7 @@
 """Two penalties that keep weights finite where the likelihood alone would not."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,13 +10,14 @@ import numpy as np
 from engine.arrays import Array
 from engine.exact.likelihood import Likelihood
 from engine.exact.result import Fit
-from engine.model import sigmoid
+from engine.model import log_loss, sigmoid
 
 # Separated softmax is penalised unasked: every term, or if it can be, only the levels at fault.
 SEPARATED_SOFTMAX_L2 = 0.1
 RUNAWAY_L2 = 0.001
 
 MOST_CUBIC_WORK = 2e8  # rows × weights³
+CERTAIN = 700.0  # a row with this much log-odds on its own side adds nothing to any sum
 LEAST_LEVERAGE = 1e-9
 LEAST_CURVATURE = 0.01  # as a share of the information
 
@@ -69,8 +70,10 @@ class Ridge:
 
 
 class _Parts(NamedTuple):
+    loss: float
     gradient: Array
     root: Array  # root @ rootᵀ is the information
+    design: Array  # of the rows that count
     p: Array
     leverage: Array
 
@@ -89,11 +92,7 @@ class Firth:
         return self.likelihood.size
 
     def loss(self, weights: Array) -> float:
-        try:
-            root = np.linalg.cholesky(self.likelihood.derivatives(weights)[1])
-        except np.linalg.LinAlgError:
-            return math.inf
-        return self.likelihood.loss(weights) - float(np.log(root.diagonal()).sum())
+        return self.slope(weights)[0]
 
     def without_slopes(self) -> Array:
         """Return the best weights when every row has the same p. The first column is constant."""
@@ -112,13 +111,12 @@ class Firth:
             parts = self._parts(weights)
         except np.linalg.LinAlgError:
             return math.inf, np.zeros(self.size)
-        penalty = -float(np.log(parts.root.diagonal()).sum())
-        return self.likelihood.loss(weights) + penalty, parts.gradient
+        return parts.loss, parts.gradient
 
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
         """Return the gradient and the curvature, or for a large model an upper bound on that."""
-        gradient, root, p, leverage = self._parts(weights)
-        design, felt = self.likelihood.design, leverage > LEAST_LEVERAGE
+        _, gradient, root, design, p, leverage = self._parts(weights)
+        felt = leverage > LEAST_LEVERAGE
         if np.count_nonzero(felt) * self.size**3 > MOST_CUBIC_WORK:
             # The information if each row counted 1 + h times. A step on it is never too long.
             return gradient, (design.T * (p * (1 - p) * (1 + leverage))) @ design
@@ -127,14 +125,24 @@ class Firth:
 
     def _parts(self, weights: Array) -> _Parts:
         """The gradient is Xᵀ(p - y - h(½ - p)), where h is each row's leverage."""
-        gradient, information = self.likelihood.derivatives(weights)
+        rows, scores = self.likelihood, self.likelihood.design @ weights
+        in_doubt = ~(scores * (2 * rows.labels - 1) > CERTAIN)
+        if 0 < np.count_nonzero(in_doubt) < len(scores) / 2:  # a sharp boundary leaves few
+            design = rows.design.T.compress(in_doubt, axis=1).T
+            rows, scores = (
+                replace(rows, design=design, labels=rows.labels[in_doubt]),
+                scores[in_doubt],
+            )
+        gradient, information = rows.derivatives(weights)
         root = np.asarray(np.linalg.cholesky(information))
         whiten = np.linalg.inv(root)  # gives columns on which the information is the identity
-        blocks = (whiten @ x.T for x, _ in self.likelihood.blocks)
+        blocks = (whiten @ x.T for x, _ in rows.blocks)
         lengths = [np.einsum("ij,ij->j", block, block) for block in blocks]
-        p = sigmoid(self.likelihood.design @ weights)
+        p = sigmoid(scores)
         leverage = p * (1 - p) * np.concatenate(lengths)
-        return _Parts(gradient - (leverage * (0.5 - p)) @ self.likelihood.design, root, p, leverage)
+        loss = len(p) * log_loss(scores, rows.labels) - float(np.log(root.diagonal()).sum())
+        gradient -= (leverage * (0.5 - p)) @ rows.design
+        return _Parts(loss, gradient, root, rows.design, p, leverage)
 
 
 def _firth_curvature(whitened: Array, p: Array, leverage: Array) -> Array:

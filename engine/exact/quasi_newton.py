@@ -46,13 +46,26 @@ def firth_fit(firth: Firth) -> tuple[Array, bool]:
         if reached.decrement < NEARLY_THERE:
             break
     with suppress(np.linalg.LinAlgError):
-        place = settle(firth, place_at(firth, reached.weights), np.empty((0, firth.size)))
+        _, place, mixing = focus(firth, reached.weights, newton.CONVERGED)
         if place.settled:
-            return place.weights, True
+            return mixing @ place.weights, True
     return newton.minimise(firth, reached.weights)  # it copes better with few digits to spare
 
 
-def settle(firth: Firth, start: Place, held: Array, close: float = newton.CONVERGED) -> Place:
+def focus(firth: Firth, weights: Array, close: float) -> tuple[Firth, Place, Array]:
+    """Settle on new columns, X @ mixing. Return the loss on them, its lowest place, and `mixing`.
+
+    Only the rows near the boundary count by now, and on those the old columns are so nearly
+    collinear that rounding error would drown the last steps. The new ones are uncorrelated there.
+    """
+    root = np.linalg.cholesky(firth.likelihood.derivatives(weights)[1])
+    mixing = np.asarray(np.linalg.inv(root).T)
+    firth = Firth(replace(firth.likelihood, design=(mixing.T @ firth.likelihood.design.T).T))
+    start = place_at(firth, root.T @ weights)
+    return firth, settle(firth, start, np.empty((0, firth.size)), close), mixing
+
+
+def settle(firth: Firth, start: Place, held: Array, close: float) -> Place:
     """Walk until the decrement is below `close`, with `held` @ weights staying as it is."""
     place = start
     for place, decrement in walk(firth, start, held):

@@ -15,7 +15,7 @@ from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.newton import iterates, minimise
 from engine.exact.penalties import Firth
 from engine.exact.profiles import CLOSE, held_at_zero, profile
-from engine.exact.quasi_newton import Place, place_at, settle
+from engine.exact.quasi_newton import Place, focus
 from engine.exact.result import Profile
 from engine.exact.shortcut import shortcut, well_determined
 from engine.exact.warm_start import inverse_over, refit
@@ -155,15 +155,10 @@ class Refits:
         basis, _ = find_basis(design, data.names, self.patience)
         likelihood = Likelihood(basis.apply(design), data.train.labels, 2, self.patience)
         weights = basis.from_data_units(self.session.coefficients)
-        # Only the rows near the boundary count now, so make the columns uncorrelated on those.
-        root = np.linalg.cholesky(likelihood.derivatives(weights)[1])
-        basis = replace(basis, mixing=basis.mixing @ np.linalg.inv(root).T)
-        del likelihood  # it can take 160 MB
-        firth = Firth(Likelihood(basis.apply(design), data.train.labels, 2, self.patience))
-        start = place_at(firth, root.T @ weights)
-        best = settle(firth, start, np.empty((0, firth.size)), CLOSE / 1000)
+        del design  # it can take 160 MB
+        firth, best, mixing = focus(Firth(likelihood), weights, CLOSE / 1000)
         rugged = bool(self.session.fit and self.session.fit.separation == "complete")
-        return _FirthFit(firth, best, basis.to_data_units(np.eye(firth.size)), rugged)
+        return _FirthFit(firth, best, basis.to_data_units(mixing), rugged)
 
 
 def without_features(data: Dataset, names: Collection[str]) -> Dataset:

@@ -7,12 +7,12 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.exact.likelihood import Likelihood
+from engine.exact.warm_start import refit
+from engine.scaling import FAINTEST_SPREAD
 
 MOST_STEPS = 16
 CLOSE_ENOUGH = 1e-14  # a decrement: the weights are within 1e-7 standard errors of the best
 MOST_INFLATION = 1e7
-FAINTEST_SPREAD = 1e-9  # of a column's mean; less may be rounding error
-MANY_CELLS = 20_000  # from here on, the information costs much more than the gradient
 MOST_SAMPLE_INFLATION = 1e5
 SAMPLED_ONE_IN = 13
 SAMPLE_ROWS_PER_WEIGHT = 50
@@ -30,13 +30,17 @@ def shortcut(data: Dataset, likelihood: Likelihood) -> tuple[Array, Array] | Non
 
 
 def _rough_start(data: Dataset, likelihood: Likelihood) -> Array | None:
-    """Fit a sample of the rows, if there are plenty, and if the sample pins every weight down."""
+    """If there are plenty of rows, fit a sample, and go on from there with its curvature."""
     if len(likelihood.labels) < SAMPLED_ONE_IN * SAMPLE_ROWS_PER_WEIGHT * likelihood.size:
         return None
     design = np.asfortranarray(likelihood.design[::SAMPLED_ONE_IN])
     sample = replace(likelihood, design=design, labels=likelihood.labels[::SAMPLED_ONE_IN].copy())
     found = _full_steps(sample, None, close_enough=0.1)
-    return found[0] if found and _inflation_below(MOST_SAMPLE_INFLATION, data, found[1]) else None
+    if not (found and _inflation_below(MOST_SAMPLE_INFLATION, data, found[1])):
+        return None
+    curvature = SAMPLED_ONE_IN * np.asarray(np.linalg.inv(found[1]))
+    best = refit(likelihood, found[0], curvature, close_enough=CLOSE_ENOUGH / 4)
+    return found[0] if best is None else best
 
 
 def _full_steps(
@@ -58,24 +62,7 @@ def _full_steps(
         weights = weights - step
         if not decrement > close_enough:
             return (weights, covariance) if decrement >= 0 else None
-        if likelihood.design.size > MANY_CELLS and decrement < len(likelihood.labels) / 30:
-            weights = _coast(likelihood, weights, covariance, decrement, close_enough)
     return None
-
-
-def _coast(
-    likelihood: Likelihood, weights: Array, covariance: Array, decrement: float, close_enough: float
-) -> Array:
-    """Take more steps on the same curvature, for as long as each is far shorter than the last."""
-    while True:
-        gradient = likelihood.gradient(weights)
-        step = covariance @ gradient
-        before, decrement = decrement, float(gradient @ step)
-        if not 0 < decrement < before:
-            return weights
-        weights = weights - step
-        if decrement > before / 50 or decrement * decrement / before < close_enough / 4:
-            return weights
 
 
 def well_determined(data: Dataset, covariance: Array) -> bool:

@@ -29,6 +29,7 @@ def refit(
     curvature: Array,
     gradient: Array | None = None,
     free: Mask | None = None,
+    close_enough: float = CLOSE_ENOUGH,
 ) -> Array | None:
     """Return the best weights, or None if they are not near. Only the `free` ones move."""
     # Whatever overflows makes no progress, and Firth's loss has no gradient where it is flat.
@@ -39,7 +40,7 @@ def refit(
                 return None
             step = inverse.dot(gradient)
             decrement = left = float(gradient.dot(step))
-            while not left < CLOSE_ENOUGH:
+            while not left < close_enough:
                 weights = weights - step
                 gradient = objective.gradient(weights)
                 step = inverse.dot(gradient)
