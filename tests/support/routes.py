@@ -41,6 +41,8 @@ async def built_in_data(walk, teacher):
         await walk.send(teacher, "/fit", name=f"/fit on {name}")
         await walk.send(teacher, "/show checks", name=f"/show checks on {name}")
         await walk.send(teacher, "/export", "report.docx", f"/export on {name}")
+    await teacher("/dataset hours")
+    await walk.complete(teacher, "predict", "values")
 
 
 async def help_and_lessons(walk, teacher):
@@ -155,7 +157,7 @@ async def analysing(walk, teacher, table):
     age, income = table.name("age"), table.name("income")
     for line in ["/dataset current holdout:0.2", "/train 200", "/train 5 batch:32"]:
         await walk.send(teacher, line)
-    await walk.send(teacher, "/export", "data.csv", "/export, before a fit")
+    await walk.send(teacher, "/export", "model.json", "/export, before a fit")
     await walk.send(teacher, "/fit l2:1")
     report = await walk.send(teacher, "/fit")
     await walk.press(teacher, report, "Details", "The model", "“Details” of a fit")
@@ -168,8 +170,6 @@ async def analysing(walk, teacher, table):
     await walk.send(teacher, "/export", "report.docx", "/export, with its report")
     for command, option in [("features", "terms"), ("target", "column"), ("fit", "about")]:
         await walk.complete(teacher, command, option)
-    if not table.padding:  # a suggestion has no room for long names
-        await walk.complete(teacher, "predict", "values")
     await walk.choose(teacher, await teacher("/show"), COLUMNS_MENU, [0, 1])
     await walk.send(teacher, "/features", terms=f"{age}, {income}, {age}^2")
     await teacher("/sandbox")  # or this tap would wait out the class's rest after the last
