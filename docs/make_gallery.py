@@ -15,6 +15,13 @@ from engine.session import Session
 
 DOCS = Path(__file__).parent
 ACROSS = 3
+ADMISSIONS = "/dataset name:admissions"
+ADELIE = [
+    "/dataset name:penguins",
+    "/target positive:Adelie",
+    "/features terms:flipper_length_mm, sex",
+    "/fit",
+]
 GALLERY = {
     "plane": ["/weights w1:2 w2:-1", "/train epochs:10"],
     "surface": ["/surface", "/probability x:0.5 y:0.5", "/weights w1:2 w2:-1"],
@@ -37,6 +44,9 @@ GALLERY = {
     "precision-recall": ["/dataset name:imbalanced", "/fit", "/show view:precision-recall"],
     "calibration": ["/dataset name:overlap", "/fit", "/show view:calibration"],
     "odds-ratios": ["/dataset name:penguins", "/fit", "/show view:coefficients"],
+    "summary": [ADMISSIONS, "/features terms:sex, department", "/show view:summary"],
+    "effects": [*ADELIE, "/show view:effects"],
+    "checks": [*ADELIE, "/show view:checks"],
     "digits": ["/dataset name:digits", "/train epochs:50", "/show view:coefficients"],
     "rings": ["/surface", "/dataset name:rings", "/features terms:x^2, y^2", "/train epochs:200"],
 }
