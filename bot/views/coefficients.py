@@ -7,7 +7,6 @@ import numpy as np
 
 from bot.plots import theme
 from bot.plots.chart import Axis, Chart, Dots, Frame, Key, Label, Line, Mark
-from bot.plots.lettering import width
 from bot.plots.theme import Pen
 from bot.views import bend
 from bot.views.crowds import crowd_marks, crowds_of, share_text
@@ -24,7 +23,8 @@ from engine.session import Session
 
 MOST_ROWS, MOST_ROOMY_ROWS, ROW_PIXELS, FRAME_PIXELS = 60, 9, 27, 190
 ROOMY_ROW_PIXELS, LABEL_FOOT, LABEL_HEIGHT = 62, 12, 30
-PLOT_PIXELS, LABEL_SLACK = 740, 12  # across, when the rows carry their own labels
+PLOT_PIXELS = 740  # across, when the rows carry their own labels
+LETTER_WIDTH = 0.53  # of the type size, generously: only the drawing process has the fonts
 INTERVAL, NO_CHANGE = Pen(theme.INK, 3.5), Pen(theme.ORANGE, 2.5)
 NAME_ROOM, LEVEL_ROOM = 26, 18  # characters, beside a row's numbers
 LONGEST_LABEL, LONGEST_LARGE_LABEL = 64, 54
@@ -185,7 +185,7 @@ def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
             size = theme.LABEL_TYPE if len(text) <= LONGEST_LARGE_LABEL else theme.SMALL_TYPE
             foot = row - LABEL_FOOT * pixel
             marks.append(Label((tree.value, foot), text, (0.5, 0), size=size))
-            if _reaches_zero(x, tree.value, width(text, size)):
+            if _reaches_zero(x, tree.value, len(text) * size * LETTER_WIDTH):
                 breaks += foot - LABEL_HEIGHT * pixel, foot
     stretches = np.array([-9, *breaks, len(trees) + 9]).reshape(-1, 2)
     return [Line(strokes(pairs(0, stretches)), NO_CHANGE), *marks]
@@ -193,7 +193,7 @@ def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
 
 def _reaches_zero(x: Axis, centre: float, pixels: float) -> bool:
     """Whether a label this wide lies across 0, once it has been moved inside the plot."""
-    half = (pixels / 2 + LABEL_SLACK) / PLOT_PIXELS * (x.high - x.low)
+    half = pixels / 2 / PLOT_PIXELS * (x.high - x.low)
     return abs(min(max(centre, x.low + half), x.high - half)) <= half
 
 

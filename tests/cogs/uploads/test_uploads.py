@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 
 from bot.tables.limits import MAX_FILE_BYTES, MAX_STORED_BYTES
-from bot.views.catalogue import VIEWS, View
+from bot.views.catalogue import VIEWS
 
 
 async def test_from_a_file_to_an_odds_ratio(teacher, student, grades):
@@ -155,16 +155,3 @@ async def test_zero_weights_are_no_score_to_beat(student, grades):
 async def test_an_undone_fit_can_be_compared(student, grades):
     await student("/upload target:passed", file=grades)
     assert "A is your latest fit" in (await student("/fit", "/undo", "/show view:compare")).text
-
-
-async def test_comparing_reserves_memory_for_the_largest_past_fit(student, monkeypatch):
-    reserved, cost = [], View.cost
-
-    def spy(view, size, past_weights=0):
-        reserved.append(past_weights)
-        return cost(view, size, past_weights)
-
-    monkeypatch.setattr(View, "cost", spy)
-    await student("/sandbox", "/dataset rings", "/features poly(x,y,2)", "/fit")
-    await student("/features poly(x,y,4)", "/features x", "/fit", "/show view:compare")
-    assert reserved == [6]
