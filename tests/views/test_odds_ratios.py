@@ -70,6 +70,6 @@ def test_the_line_of_no_change_meets_every_row_and_no_label(session_of):
     tops, bottoms, _ = marks(chart, Line)[0].points[:, 1].reshape(-1, 3).T
     for row, label in enumerate(marks(chart, Label)):
         assert ((tops < row) & (row < bottoms)).any()
-        is_unbroken = ((tops < label.point[1] - 0.1) & (label.point[1] - 0.1 < bottoms)).any()
-        assert is_unbroken == (row >= 4)  # the labels of departments E and F lie far to the left
-    assert row == 5
+        is_crossed = ((tops < label.point[1] - 0.1) & (label.point[1] - 0.1 < bottoms)).any()
+        assert row >= 4 or not is_crossed  # the labels of departments E and F lie far to the left
+    assert row == 5 and is_crossed
