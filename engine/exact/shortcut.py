@@ -13,6 +13,7 @@ from engine.scaling import FAINTEST_SPREAD
 MOST_STEPS = 16
 CLOSE_ENOUGH = 1e-14  # a decrement: the weights are within 1e-7 standard errors of the best
 MOST_INFLATION = 1e7
+MANY_CELLS = 20_000  # from here on, the information costs much more than the gradient
 MOST_SAMPLE_INFLATION = 1e5
 SAMPLED_ONE_IN = 13
 SAMPLE_ROWS_PER_WEIGHT = 50
@@ -39,8 +40,7 @@ def _rough_start(data: Dataset, likelihood: Likelihood) -> Array | None:
     if not (found and _inflation_below(MOST_SAMPLE_INFLATION, data, found[1])):
         return None
     curvature = SAMPLED_ONE_IN * np.asarray(np.linalg.inv(found[1]))
-    best = refit(likelihood, found[0], curvature, close_enough=CLOSE_ENOUGH / 4)
-    return found[0] if best is None else best
+    return _coast(likelihood, found[0], curvature, close_enough=0.1)
 
 
 def _full_steps(
@@ -62,7 +62,15 @@ def _full_steps(
         weights = weights - step
         if not decrement > close_enough:
             return (weights, covariance) if decrement >= 0 else None
+        if likelihood.design.size > MANY_CELLS and decrement < len(likelihood.labels) / 300:
+            weights = _coast(likelihood, weights, information, close_enough / 4)
     return None
+
+
+def _coast(likelihood: Likelihood, weights: Array, curvature: Array, close_enough: float) -> Array:
+    """Take more steps on the same curvature, if they lead anywhere."""
+    best = refit(likelihood, weights, curvature, close_enough=close_enough)
+    return weights if best is None else best
 
 
 def well_determined(data: Dataset, covariance: Array) -> bool:
