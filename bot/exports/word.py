@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from datetime import UTC, datetime
 from itertools import count
 
@@ -14,6 +15,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Pt, RGBColor
+from docx.table import Table
 from docx.text.paragraph import Paragraph
 
 from bot.exports.blocks import Block, Figure, Grid, Heading, Line, Prose
@@ -99,26 +101,43 @@ def _add_table(document: Document, grid: Grid, number: int) -> None:
     table.autofit = False
     for column, width in zip(table.columns, _widths(lines), strict=True):
         column.width = Cm(width)
+    # Copying a row is many times quicker than formatting each of its cells.
+    patterns: dict[tuple[bool, bool, bool], BaseOxmlElement] = {}
     for place, line in enumerate(lines):
-        row, is_last = table.add_row(), place == len(lines) - 1
-        _child(row._tr.get_or_add_trPr(), "cantSplit")
-        if place == 0:
-            _child(row._tr.get_or_add_trPr(), "tblHeader")  # repeats on each page
-        for index, (cell, text) in enumerate(zip(row.cells, line.cells, strict=True)):
-            paragraph = _write(cell.paragraphs[0], text, "Cell")
-            if index >= grid.labels:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-            if index == 0 and line.is_indented:
-                paragraph.paragraph_format.left_indent = Cm(0.4)
-            if place == 0 or len(lines) <= MOST_UNBROKEN_LINES:
-                paragraph.paragraph_format.keep_with_next = True
-            if place == 0:
-                paragraph.runs[0].bold = True
-            if place == 0 or is_last:
-                borders = _child(cell._tc.get_or_add_tcPr(), "tcBorders")
-                for side in ["bottom"] if place else ["top", "bottom"]:
-                    _child(borders, side, val="single", sz="6", color="000000")
+        look = place == 0, place == len(lines) - 1, line.is_indented
+        if look not in patterns:
+            patterns[look] = _pattern_row(table, grid, *look)
+        row = deepcopy(patterns[look])
+        for holder, text in zip(row.iter(qn("w:t")), line.cells, strict=True):
+            holder.text = _clean(text)
+        table._tbl.append(row)
     _write(document.add_paragraph(), grid.note, "Note")
+
+
+def _pattern_row(
+    table: Table, grid: Grid, is_header: bool, is_last: bool, is_indented: bool
+) -> BaseOxmlElement:
+    """Return a formatted row with a space in each cell. It is not left in the table."""
+    row = table.add_row()
+    _child(row._tr.get_or_add_trPr(), "cantSplit")
+    if is_header:
+        _child(row._tr.get_or_add_trPr(), "tblHeader")  # repeats on each page
+    for index, cell in enumerate(row.cells):
+        paragraph = _write(cell.paragraphs[0], " ", "Cell")
+        if index >= grid.labels:
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+        if index == 0 and is_indented:
+            paragraph.paragraph_format.left_indent = Cm(0.4)
+        if is_header or len(grid.lines) < MOST_UNBROKEN_LINES:
+            paragraph.paragraph_format.keep_with_next = True
+        if is_header:
+            paragraph.runs[0].bold = True
+        if is_header or is_last:
+            borders = _child(cell._tc.get_or_add_tcPr(), "tcBorders")
+            for side in ["top", "bottom"] if is_header else ["bottom"]:
+                _child(borders, side, val="single", sz="6", color="000000")
+    table._tbl.remove(row._tr)
+    return row._tr
 
 
 def _widths(lines: list[Line]) -> list[float]:
