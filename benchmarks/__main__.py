@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-PARTS = ("ratios", "commands", "load", "course", "fit", "analysis", "reading")
+PARTS = ("ratios", "commands", "load", "course", "fit", "analysis", "firth", "reading")
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"There is no part {', '.join(unknown)}. Choose from {', '.join(PARTS)}.")
