@@ -4,6 +4,7 @@ import contextlib
 import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 import discord
@@ -31,10 +32,12 @@ async def simulate() -> AsyncIterator[Simulation]:
         bot = LogitBot(Settings(Path(folder) / "local.db", workers=1))
         stack.push_async_callback(bot.close)
         await bot.open()
+        started = datetime.now(UTC)
         running = simcord.run(bot, check_errors=False, settle_timeout=SETTLE_LIMIT_S)
         env = await stack.enter_async_context(running)
         # The bot reports its own errors. SimCord's hook would show every refusal as a crash.
         del bot.tree.on_error
+        env.backend.clock._epoch = started  # from which a due date's "in 3 days" is counted
         env.backend.bot_user.name = "logitbot"
         server = env.create_guild("Statistics class")
         staff = server.create_role("staff", permissions=discord.Permissions(manage_channels=True))
