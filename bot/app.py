@@ -76,7 +76,7 @@ class Tree(app_commands.CommandTree["LogitBot"]):
         self, interaction: discord.Interaction["LogitBot"], error: app_commands.AppCommandError, /
     ) -> None:
         if interaction.type is not discord.InteractionType.autocomplete:
-            await report(exchange_of(interaction), error)
+            await report(exchange_of(interaction), error, self.client.store.seats)
 
 
 class LogitBot(commands.Bot):
@@ -160,7 +160,7 @@ class LogitBot(commands.Bot):
                 raise Refusal("That button is from an older version of the bot. Use /show.")
             await self._controls[name](exchange, *arguments)
         except Exception as error:
-            await report(exchange, error)
+            await report(exchange, error, self.store.seats)
 
 
 def stop_signals() -> asyncio.Event:

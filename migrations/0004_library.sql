@@ -14,7 +14,7 @@ CREATE TABLE course_lessons (
     title  TEXT NOT NULL,
     about  TEXT NOT NULL,
     uses   TEXT NOT NULL,  -- the names of its data sets, as JSON
-    plays  INTEGER NOT NULL DEFAULT 1,  -- 0 once they have changed, until it passes the check again
+    plays  INTEGER DEFAULT 1,  -- whether it passes the check: NULL once they change, until replayed
     source BLOB NOT NULL,  -- the file, as it was sent
     PRIMARY KEY (guild, name)
 );

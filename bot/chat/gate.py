@@ -1,6 +1,7 @@
 """What every command and click passes through: the limits on the way in, errors on the way out."""
 
 import asyncio
+import contextlib
 import logging
 from weakref import WeakSet
 
@@ -9,6 +10,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.exchange import Exchange
+from bot.rooms.seats import Seats
 from bot.wording.controls import Detour
 from bot.workers.deadline import TIME_LIMIT_S
 from engine.errors import Refusal
@@ -77,8 +79,8 @@ class Gate:
             task.cancel()
 
 
-async def report(exchange: Exchange, error: BaseException) -> None:
-    """Tell the member why they got no answer."""
+async def report(exchange: Exchange, error: BaseException, seats: Seats | None = None) -> None:
+    """Tell the member why they got no answer. With `seats`, a task's buttons stay at hand."""
     if isinstance(error, app_commands.CommandInvokeError):
         error = error.original
     if isinstance(error, Refusal):
@@ -91,8 +93,14 @@ async def report(exchange: Exchange, error: BaseException) -> None:
         else:
             log.error("An interaction failed", exc_info=error)
         reason = "Something went wrong in the bot. /show tells you whether your change was made."
+    rows = [error.buttons] if isinstance(error, Detour) else []
+    if seats and isinstance(error, Refusal):
+        exchange.start_timer()
+        with contextlib.suppress(Refusal):  # the database may be what has refused
+            seat = await seats.find(exchange.member)
+            rows.append(tuple(seat.kind.task_buttons(seat)))
     try:
-        await exchange.refuse(reason, [error.buttons] if isinstance(error, Detour) else ())
+        await exchange.refuse(reason, rows)
     except UNREACHABLE as failure:
         log.error("Could not deliver a refusal: %s", _without_address(failure))
 

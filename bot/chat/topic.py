@@ -103,6 +103,11 @@ class Topic(commands.Cog):
             )
         return seat
 
+    async def send_aside(self, exchange: Exchange, reply: Reply | str) -> None:
+        """Answer in private about something else than the model, and keep a task at hand."""
+        seat, reply = await self.seat(exchange), Reply(reply) if isinstance(reply, str) else reply
+        await exchange.send(replace(reply, rows=[*reply.rows, seat.kind.task_buttons(seat)]))
+
     async def session(self, interaction: Interaction) -> Session:
         """Return the model that the member is working on."""
         return (await self.models.current(await self.seat(exchange_of(interaction)))).session

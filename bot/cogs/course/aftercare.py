@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Sequence
 
 from bot.cogs.course import stored_data
-from bot.cogs.course.assignments import assigned_lesson, close_in
+from bot.cogs.course.assignments import assigned_lesson, channels_with, close_in
+from bot.cogs.course.items import course_lock
 from bot.cogs.course.share_messages import Aftermath, assignment_name
 from bot.cogs.course.stored_lessons import StoredLessons
 from bot.cogs.lessons.checker import check_lesson
@@ -27,16 +28,38 @@ async def check_users(
     for row in pinned:
         channel, lesson, upload = row
         if row not in unmoved:
-            if fault := await _fault(_check_assigned(store, channel, lesson)):
-                await stored_data.commit(store, guild, *close_in(channel, lesson))
+            if fault := await _replay_assignment(store, guild, channel, lesson):
                 closed = f"{assignment_name(channel, lesson)} is closed, and its marks are kept."
                 found.faults.append(f"{closed} {fault}")
         elif upload != current:
             found.kept.append(assignment_name(channel, lesson))
     for lesson in await lessons.users_of(guild, name):
-        if fault := await _fault(lessons.require_plays(guild, lesson)):
+        if fault := await _replay_lesson(lessons, guild, lesson):
             found.faults.append(f"{escape(lesson)} is not offered until you mend it. {fault}")
     return found
+
+
+async def catch_up(store: Store) -> None:
+    """Finish the replays that a stop cut short."""
+    lessons = StoredLessons(store)
+    for guild, name in await lessons.waiting():
+        async with course_lock(guild):
+            if (guild, name) in await lessons.waiting():  # or its replay was only under way
+                for channel in await channels_with(store.database, guild, name):
+                    await _replay_assignment(store, guild, channel, name)
+                await _replay_lesson(lessons, guild, name)
+
+
+async def _replay_lesson(lessons: StoredLessons, guild: int | None, name: str) -> str:
+    if fault := await _fault(lessons.require_plays(guild, name)):
+        await lessons.note_fault(guild, name)
+    return fault
+
+
+async def _replay_assignment(store: Store, guild: int | None, channel: int, name: str) -> str:
+    if fault := await _fault(_check_assigned(store, channel, name)):
+        await stored_data.commit(store, guild, *close_in(channel, name))
+    return fault
 
 
 async def _check_assigned(store: Store, channel: int, name: str) -> None:

@@ -1,5 +1,6 @@
 """/course: add, get, remove, assign and report."""
 
+import asyncio
 import time
 from collections.abc import Iterable
 
@@ -11,7 +12,7 @@ from bot.chat.download import download
 from bot.chat.exchange import Exchange
 from bot.chat.options import suggestions
 from bot.chat.topic import Interaction, Topic, exchange_of
-from bot.cogs.course import assignments, messages, stored_data
+from bot.cogs.course import aftercare, assignments, messages, stored_data
 from bot.cogs.course.assignments import assigned_lesson, assignments_in, classroom
 from bot.cogs.course.due import assumes_utc, read_due
 from bot.cogs.course.items import Item, course_lock, items_of, make_sure_of_place, require_staff
@@ -40,6 +41,9 @@ class Course(Topic, name="Run a course"):
 
     async def cog_load(self) -> None:
         self._lessons = StoredLessons(self.store)
+
+    async def tidy(self) -> None:
+        await asyncio.create_task(aftercare.catch_up(self.store))  # its deadlines are its own
 
     async def offers(self, member: Member) -> list[Offer]:
         return await self._lessons.offers(member)
@@ -104,10 +108,10 @@ class Course(Topic, name="Run a course"):
     async def _add_lesson(self, member: Member, file: discord.Attachment) -> str:
         if file.size > MOST_BYTES:
             raise Refusal(f"A lesson's file may have {MOST_BYTES:,} bytes. Split it in two.")
-        database, name = self.store.database, fold(file.filename).rpartition(".toml")[0]
+        database, name = self.store.database, _stem(file.filename)
         await make_sure_of_place(database, member, name, is_lesson=True)
         source = await download(file)
-        async with course_lock(member):
+        async with course_lock(member.guild):
             earlier = await make_sure_of_place(database, member, name, is_lesson=True)
             lesson = await self._lessons.read(member.guild, name, source)
             advice = await check_lesson(self.store.datasets, lesson)
@@ -151,7 +155,7 @@ class Course(Topic, name="Run a course"):
         """
         exchange = exchange_of(interaction)
         member = await self._staff(exchange)
-        async with course_lock(member):
+        async with course_lock(member.guild):
             name, item = await self._find(member, name)
             if item is None:
                 said, statements = "", assignments.close_in(classroom(member), name)
@@ -179,7 +183,7 @@ class Course(Topic, name="Run a course"):
         exchange = exchange_of(interaction)
         member = await self._staff(exchange, private=False)
         moment = None if due is None else read_due(due)
-        async with course_lock(member):
+        async with course_lock(member.guild):
             name = pick("lesson", _stem(lesson), await self._lesson_names(member))
             earlier = await assignments_in(self.store.database, classroom(member))
             assignments.require_room(earlier, name)
@@ -249,7 +253,9 @@ class Course(Topic, name="Run a course"):
 
 
 def _stem(typed: str) -> str:
-    return typed.strip().removesuffix(".toml")
+    """A lesson may be named by its file."""
+    is_file = fold(typed).endswith(LESSON_ENDINGS)
+    return fold(typed).rpartition(".toml")[0] if is_file else typed.strip()
 
 
 def _doubt_about(due: str | None, moment: float | None) -> str:

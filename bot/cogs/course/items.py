@@ -35,9 +35,9 @@ def require_staff(seat: Seat) -> None:
     seat.require_staff("run a course", "/lesson lists the lessons and your homework.")
 
 
-def course_lock(member: Member) -> asyncio.Lock:
+def course_lock(guild: int | None) -> asyncio.Lock:
     """A server's course takes one change at a time."""
-    return _locks.setdefault(member.guild, asyncio.Lock())
+    return _locks.setdefault(guild, asyncio.Lock())
 
 
 async def items_of(database: Database, guild: int | None) -> list[Item]:

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from bot.cogs.course.assignments import Assignment
+from bot.cogs.lessons.attempts import is_late
 from bot.exports.bundle import File
 from bot.exports.sheets import as_text
 from bot.rooms.database import Database
@@ -36,7 +37,7 @@ class Student(NamedTuple):
 
     def is_late(self, due: float | None) -> bool:
         """Until it is finished, work is late if any of it was done after the due time."""
-        return due is not None and int(self.finished or self.touched) > due
+        return is_late(self.finished or self.touched, due)
 
 
 class Tally(NamedTuple):

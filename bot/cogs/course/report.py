@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from bot.cogs.course.assignments import Heading
 from bot.cogs.course.due import timestamp
-from bot.cogs.course.marks import Marks, Student, marks_file
+from bot.cogs.course.marks import Marks, Student, Tally, marks_file
 from bot.cogs.course.picture import progress_picture
 from bot.replies.reply import Reply
 from bot.wording import count, escape, lines, shorten
@@ -59,10 +59,18 @@ def _stuck(marks: Marks) -> str:
     if not stops:
         return ""
     ((index, students),) = stops.most_common(1)
-    return (
-        f"**The commonest place to stop** is step {index + 1}, {escape(outline[index].title)}: "
-        f"{count(students, 'student')}{', with a task left untried' if index == last else ''}."
-    )
+    skipped = {
+        place: marks.reached(place) - marks.tallies.get(heading.title, Tally()).tried
+        for place, heading in enumerate(outline)
+        if heading.is_task
+    }
+    if index == last and any(skipped.values()):  # what holds them up is further back
+        index = max(skipped, key=skipped.__getitem__)
+        lead, students = "The task most often skipped", skipped[index]
+    else:
+        lead = "The commonest place to stop"
+    step = f"step {index + 1}, {escape(outline[index].title)}"
+    return f"**{lead}** is {step} ({count(students, 'student')})."
 
 
 def _mistakes(marks: Marks) -> str:
@@ -84,7 +92,7 @@ def _mistakes(marks: Marks) -> str:
 def _worded(heading: Heading, mistake: str, students: int) -> str:
     choices = dict(zip(string.ascii_uppercase, heading.choices, strict=False))
     said = f"{mistake}, “{shorten(choices[mistake], 50)}”" if mistake in choices else mistake
-    return f"**{escape(shorten(said, 60))}** from {count(students, 'student')}"
+    return f"**{escape(shorten(said, 60))}** ({count(students, 'student')})"
 
 
 def _others(others: Sequence[Marks]) -> str:

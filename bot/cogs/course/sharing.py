@@ -196,7 +196,7 @@ class Sharing(Topic):
 
     @handles("course-share")
     async def confirm_share(self, exchange: Exchange, mark: str) -> None:
-        async with self._turn(exchange) as member, course_lock(member):
+        async with self._turn(exchange) as member, course_lock(member.guild):
             draft = await self._find(member, mark)
             read = await self._as_read(member, draft)
             data = (await compute(lambda: _ticked(read, draft))).data

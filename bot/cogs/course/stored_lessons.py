@@ -63,7 +63,7 @@ class StoredLessons:
 
     async def require_plays(self, guild: int | None, name: str) -> None:
         """Check a lesson again if its data has changed, and offer it again if it passes."""
-        which = "WHERE guild = ? AND name = ? AND NOT plays"
+        which = "WHERE guild = ? AND name = ? AND plays IS NOT 1"
         for (source,) in await self._database.read(
             f"SELECT source FROM course_lessons {which}", guild, name
         ):
@@ -72,10 +72,22 @@ class StoredLessons:
                 (f"UPDATE course_lessons SET plays = 1 {which}", (guild, name))
             )
 
+    async def note_fault(self, guild: int | None, name: str) -> None:
+        await self._database.write(
+            ("UPDATE course_lessons SET plays = 0 WHERE guild = ? AND name = ?", (guild, name))
+        )
+
+    async def waiting(self) -> list[tuple[int, str]]:
+        """Return the server and name of each lesson that is yet to be played on changed data."""
+        rows = await self._database.read(
+            "SELECT guild, name FROM course_lessons WHERE plays IS NULL"
+        )
+        return [(guild, name) for guild, name in rows]
+
 
 def set_aside_users(guild: int | None, data_set: str) -> Statement:
-    """Stop offering the lessons that use a data set, as they may no longer play."""
-    return f"UPDATE course_lessons SET plays = 0 WHERE {_USES}", (guild, data_set)
+    """Stop offering the lessons that use a data set, until they have been played again."""
+    return f"UPDATE course_lessons SET plays = NULL WHERE {_USES}", (guild, data_set)
 
 
 def remove_lesson(guild: int | None, name: str) -> list[Statement]:

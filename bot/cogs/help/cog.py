@@ -77,7 +77,7 @@ class Guide(Topic, name="Help"):
         exchange.expect(private=True)
         topics = dict(commands_by_topic(self.bot))
         if topic is None:
-            await exchange.send(overview(topics))
+            await self.send_aside(exchange, overview(topics))
             return
         typed = " ".join(fold(topic).split())
         if typed not in map(fold, GLOSSARY):
@@ -85,13 +85,15 @@ class Guide(Topic, name="Help"):
         every = [command for group in topics.values() for command in group]
         if command := next((c for c in every if f"/{c.qualified_name}" == typed), None):
             title = f"`{usage(command)}`"
-            await exchange.send(lines(title, command.description, *option_lines(command)))
+            await self.send_aside(
+                exchange, lines(title, command.description, *option_lines(command))
+            )
             return
         if family := [command for command in every if _first_word(command) == typed]:
-            await exchange.send(_listed(family))
+            await self.send_aside(exchange, _listed(family))
             return
         entry, session = look_up(topic), await self.session(interaction)
-        await exchange.send(await compute(lambda: entry.explain(session)))
+        await self.send_aside(exchange, await compute(lambda: entry.explain(session)))
 
     @handles("help")
     async def explain_topic(self, exchange: Exchange, _shown: str, title: str) -> None:
@@ -99,7 +101,9 @@ class Guide(Topic, name="Help"):
         topics = dict(commands_by_topic(self.bot))
         title = pick("topic", title, topics)
         text = _listed(topics[title])
-        await exchange.send(Reply(text, rows=[_menu(topics, title)], heading=f"**{title}**"))
+        await self.send_aside(
+            exchange, Reply(text, rows=[_menu(topics, title)], heading=f"**{title}**")
+        )
 
     @help.autocomplete("topic")
     async def complete(

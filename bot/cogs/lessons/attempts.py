@@ -43,6 +43,14 @@ class Attempt:
     def untried(self, lesson: Lesson) -> list[Step]:
         return [step for step in lesson.tasks if not self.on(step).tries]
 
+    def unwritten(self, lesson: Lesson) -> list[Step]:
+        return [step for step in lesson.written if self.on(step).written is None]
+
+
+def is_late(moment: float | None, due: float | None) -> bool:
+    """All of the last second is on time."""
+    return moment is not None and due is not None and int(moment) > due
+
 
 class Logbook:
     """One member's attempt at one lesson. Homework belongs to the channel where it was set.

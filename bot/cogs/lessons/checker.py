@@ -81,6 +81,9 @@ def _check(scene: Scene) -> None:
     _ = scene.picture, scene.outcome_picture  # a view refuses a model that it does not suit
     if len(question(scene)) + len(scene.then) > LONGEST_FILLED:
         raise Refusal(f"With its facts, the text is over {LONGEST_FILLED:,} characters.")
+    choices = {choice.strip() for choice in scene.choices}
+    if len(choices - {""}) < len(scene.choices):
+        raise Refusal("Two of the choices read the same, or one is empty.")
     if (goal := scene.step.goal) and not goal.is_met(scene.after):
         raise Refusal(
             f"The solution does not meet the goal, {goal}: it has {goal.standing(scene.after)}."
@@ -100,6 +103,8 @@ def _advice(lesson: Lesson, scene: Scene) -> dict[str, str]:
         advice["length"] = f"has {words} words. A phone shows about {MOST_WORDS} with the picture."
     if step.goal and step.goal.is_met(scene.start):
         advice["goal"] = "meets its goal before the student has done anything."
+    if step.text.vary and lesson.variants == 1:
+        advice["vary"] = "has “vary”, which does nothing without “variants” at the top of the file."
     key = scene.key
     if key and key.fact in names_in(step.text.say) and key.before == key.value:
         advice["answer"] = f"quotes its own answer, {{{key.fact}}}."

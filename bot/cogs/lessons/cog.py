@@ -7,7 +7,7 @@ from discord import app_commands
 from bot.chat.exchange import Exchange
 from bot.chat.options import described
 from bot.chat.topic import Interaction, Services, Topic, exchange_of, handles
-from bot.cogs.lessons import teaching
+from bot.cogs.lessons import forms, teaching
 from bot.cogs.lessons.attempts import Logbook, attempts_of
 from bot.cogs.lessons.lesson_file import LONGEST_TEXT
 from bot.cogs.lessons.listing import lesson_list
@@ -25,6 +25,8 @@ from engine.errors import Refusal, pick
 REPLACED = "-# This replaced the class model. `/undo` restores it."
 HOMEWORK = f"-# This is homework. {STAFF_SEE}"
 PREVIEW = "-# A preview: nothing is recorded."
+CLOSED = "-# Staff have closed this homework. Your marks are kept, and this is now only practice."
+WITHDRAWN = "Staff have withdrawn that lesson, so you have left it. /lesson lists the others."
 EDITED = "-# Staff have edited this lesson, so that did not count."
 
 
@@ -72,7 +74,7 @@ class Lessons(Topic, name="Learn"):
             seat = await self.seat(exchange)
             offering = await Offering.of(seat.member, self.topics)
             attempts = await attempts_of(self.store.database, seat.member)
-            await exchange.send(lesson_list(seat, offering, attempts))
+            await self.send_aside(exchange, lesson_list(seat, offering, attempts))
             return
         visit = await self._visit(exchange, name, for_class=True)
         visit.turn_to(visit.resuming_at)
@@ -138,6 +140,16 @@ class Lessons(Topic, name="Learn"):
         typed = typed[:LONGEST_TEXT]
         await _respond(exchange, visit, index, stamp, lambda v: teaching.answer(v, typed))
 
+    @handles("task-form")
+    async def ask_for_value(self, exchange: Exchange, kind: str, prompt: str) -> None:
+        await self.seat(exchange, kind)  # which refuses once they have left the task
+        await exchange.open_form(forms.form(kind, prompt))
+
+    @handles("task-run")
+    async def run_form(self, exchange: Exchange, kind: str, prompt: str, *typed: str) -> None:
+        await self.seat(exchange, kind)
+        await self.run(exchange.interaction, forms.action_from(prompt, typed))
+
     @handles("step-check")
     async def check(self, exchange: Exchange, name: str, index: str, stamp: str) -> None:
         await _respond(exchange, await self._visit(exchange, name), index, stamp, teaching.check)
@@ -177,6 +189,9 @@ class Lessons(Topic, name="Learn"):
         if not isinstance(seat.kind, LessonRoom):
             seat.kind.require_freedom("/lesson")
         offering = await Offering.of(seat.member, self.topics)
+        if name == seat.lesson and name not in offering.offers:
+            await self.store.database.write(*sit(seat.member, seat.sandbox))
+            raise Refusal(WITHDRAWN)
         if is_homework and not (name in offering.offers and offering.offers[name].assigned_in):
             raise Refusal("Staff have closed that homework. /lesson lists what is on offer.")
         offer = offering.offers[pick("lesson", name, offering.offers)]
@@ -184,7 +199,11 @@ class Lessons(Topic, name="Learn"):
         assigned_in = None if seat.is_staff else offer.assigned_in
         logbook = Logbook(self.store.database, seat.member, lesson, assigned_in, is_public)
         attempt = await logbook.read()
-        notice = HOMEWORK if assigned_in and attempt is None else ""
+        notice = ""
+        if attempt is None and assigned_in:
+            notice = HOMEWORK
+        elif attempt is None and name == seat.lesson and not seat.is_staff:
+            notice = CLOSED
         attempt = attempt or await logbook.begin(exchange.interaction.user.name)
         places = self.store, self.models, self._scenes
         return Visit(*places, seat, offering, lesson, logbook, attempt, is_public, notice=notice)

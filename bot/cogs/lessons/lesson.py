@@ -13,9 +13,9 @@ from bot.actions.data import CURRENT_DATA, LoadDataset
 from bot.actions.dials import Reset
 from bot.actions.facts import check_braces
 from bot.actions.scripts import folder_files
-from bot.cogs.lessons.lesson_file import MOST_BYTES as MOST_BYTES
+from bot.cogs.lessons.goals import Goal, read_goal
 from bot.cogs.lessons.lesson_file import TASKS, Kind, StepText, blaming, read_file
-from bot.cogs.lessons.marking import Goal, read_goal, read_key
+from bot.cogs.lessons.marking import read_key
 from bot.cogs.quiz.question import LETTERS
 from bot.views.catalogue import VIEWS
 from engine.catalogue import CATALOGUE

@@ -104,6 +104,10 @@ def _tables(content: bytes) -> dict[str, Any]:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise Refusal("That file is not UTF-8 text. Save it as plain text, in UTF-8.") from None
+    # Copying from a page or a chat brings no-break spaces and a code fence along.
+    text = re.sub(r"[^\S\t\r\n]", " ", text)
+    if text.lstrip().startswith("```"):
+        text = re.sub(r"```\w*", "", text, count=1).rstrip().removesuffix("```")
     rows = text.split("\n")
     # A key of thousands of dotted parts would keep the parser busy for seconds.
     for number, row in enumerate(rows, start=1):
@@ -127,10 +131,10 @@ def _syntax_fault(error: str, rows: list[str]) -> str:
     cure = "Check its quotes and brackets."
     if re.search("[“”‘’„]", row):
         cure = 'A text must start and end with a straight quote ("), not a curly one.'
-    elif re.search(r"[^\S \t\r]", row):
-        cure = "It has a no-break space, which looks like any other. Type its spaces again."
-    elif row.strip().startswith("```"):
-        cure = "Delete it, and the ``` that closes it."
+    elif "overwrite" in error:
+        cure = "The step has this key already. Is a [[step]] line missing above it?"
+    elif "\\" in error:
+        cure = "Inside quotes, write a backslash twice."
     return f"{fault} The line is: {shorten(row.strip(), 80)} — {cure}"
 
 
@@ -164,8 +168,9 @@ def _check_keys(step: StepText) -> None:
     given = {key for key in _SPECIAL if getattr(step, key)}
     given |= {key for key in ("answer", "within") if getattr(step, key) is not None}
     needed, optional = _KEYS[step.kind]
-    if not step.say.strip():
-        raise Refusal("“say” is empty.")
+    for key in ("title", "say"):
+        if not getattr(step, key).strip():
+            raise Refusal(f"“{key}” is empty.")
     for key in sorted(given - needed - optional):
         if step.kind == "plain":
             raise Refusal(f"“{key}” belongs to a task, so the step needs “answer” or “goal”.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.cogs.lessons.attempts import is_late
 from bot.cogs.lessons.syllabus import STAFF_SEE, Offer, Offering
 from bot.replies.reply import Reply
 from bot.rooms.database import Record
@@ -53,8 +54,7 @@ def _entry(offer: Offer, attempt: Record | None) -> str:
         facts.append(f"due <t:{int(offer.due)}:f>")
     if attempt is None:
         return " · ".join([*facts, "not started"] if offer.assigned_in else facts)
-    is_late = offer.due is not None and (attempt["finished"] or 0) > offer.due
-    done = "✓ done, late" if is_late else "✓ done"
+    done = "✓ done, late" if is_late(attempt["finished"], offer.due) else "✓ done"
     facts.append(done if attempt["done"] else f"at step {attempt['step'] + 1}")
     if tasks := max(attempt["tasks"], attempt["solved"]):
         facts.append(f"{attempt['solved']} of {tasks} solved")

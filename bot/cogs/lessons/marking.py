@@ -1,14 +1,12 @@
-"""Judging an answer: numbers as people type them, the slips that they make, and goals."""
+"""Judging an answer: numbers as people type them and the slips that they make."""
 
 import math
-import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.actions.facts import FACTS, known_fact
 from bot.actions.facts.fact import Unsuited
-from bot.wording import equals, exact, percent
 from engine.errors import Refusal
 from engine.numerals import DecimalMark, out_of, styles_of, values_of
 from engine.session import Session
@@ -16,15 +14,8 @@ from engine.session import Session
 ROUNDING, NEXT_TO_NOTHING = 1e-9, 1e-14
 SLIP_WITHIN, NEAR_WITHIN = 0.02, 0.05
 
-_NUMERAL = r"[-+−–]? ?[.,]?\d(?:[.,'’ ]?\d)*(?:e[-+]?\d+)? ?%?"
-_AMONG_WORDS = re.compile(rf"[a-z\s≈~<>×]*?({_NUMERAL})[a-z\s×.!?]*")
-_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "=": lambda value, wanted: math.isclose(value, wanted, abs_tol=ROUNDING),
-}
+NUMERAL = r"[-+−–]? ?[.,]?\d(?:[.,'’ ]?\d)*(?:e[-+]?\d+)? ?%?"
+_AMONG_WORDS = re.compile(rf"[a-z\s≈~<>×]*?({NUMERAL})[a-z\s×.!?]*")
 _RATIOS = {"odds_ratio", "step_ratio", "odds"}
 _LOGARITHMS = {"z", "coefficient", "best_weight", "firth_weight", "w1", "b", "boundary_z"}
 _PROBABILITIES = {"p", "p_of_b", "mean_p", "height"}
@@ -48,7 +39,7 @@ def readings(typed: str) -> list[float]:
     return [value / scale for value in values if math.isfinite(value)]
 
 
-def _one_number(text: str) -> float | None:
+def one_number(text: str) -> float | None:
     """Read a number from a lesson's file, or as the bot prints it: its decimal mark is a point."""
     return next(iter(readings(text)), None)
 
@@ -57,7 +48,7 @@ def read_key(text: str) -> float | str:
     """Read a step's `answer`: a number, or a fact's name in braces."""
     if braced := re.fullmatch(r"\{([^{}]*)\}", text.strip()):
         return known_fact(braced[1])
-    if "{" in text or (value := _one_number(text)) is None:
+    if "{" in text or (value := one_number(text)) is None:
         raise Refusal(
             f"The answer “{text}” is neither a number nor one fact in braces, such as {{loss}}. "
             "A letter needs “choices”."
@@ -107,7 +98,7 @@ class Key(NamedTuple):
                 for value in given
             )
 
-        if is_near(self.value, self.within) or is_near(_one_number(self.figure), 0):
+        if is_near(self.value, self.within) or is_near(one_number(self.figure), 0):
             return Verdict(True)
         for value, mistake, hint in self._slips():
             if is_near(value, max(self.within, SLIP_WITHIN)):
@@ -124,7 +115,8 @@ class Key(NamedTuple):
         """Yield the number that each known slip leads to, its name, and a hint."""
         value, fact = self.value, self.fact
         if self.before is not None and self.before != value:
-            yield self.before, "the figure before the change", "That was the figure at the start."
+            hint = "That is the figure for the model as it started, before any change."
+            yield self.before, "the figure before the change", hint
         if value > 0 and (fact in _RATIOS or not fact):
             if fact:
                 yield math.log(value), "the log-odds", "That is in log-odds. Raise e to that power."
@@ -145,43 +137,3 @@ class Key(NamedTuple):
             yield odds, "the odds", "Those are the odds. p is odds / (1 + odds)."
             yield math.log(odds), "the log-odds", "That is the score z. Put it through the sigmoid."
         yield -value, "the wrong sign", "Check the sign."
-
-
-class Goal(NamedTuple):
-    fact: str
-    comparison: str
-    bound: float
-
-    def __str__(self) -> str:
-        bound = percent(self.bound) if FACTS[self.fact].is_percentage else exact(self.bound)
-        sign = self.comparison.replace("<=", "≤").replace(">=", "≥")
-        return f"{self.subject} {sign} {bound}"
-
-    @property
-    def subject(self) -> str:
-        return self.fact.replace("_", " ").replace("loss", "log-loss")
-
-    def is_met(self, session: Session) -> bool:
-        value = number_of(self.fact, session)
-        return value is not None and _COMPARISONS[self.comparison](value, self.bound)
-
-    def standing(self, session: Session) -> str:
-        """Say where a model stands, as in "log-loss = 0.693"."""
-        if number_of(self.fact, session) is None:
-            return f"no {self.subject}"
-        figure = FACTS[self.fact].text(session).removeprefix("p ").removeprefix("= ")
-        return f"{self.subject} {equals(figure)}"
-
-    def judge(self, session: Session) -> Verdict:
-        yours = f"Your model has {self.standing(session)}"
-        if self.is_met(session):
-            return Verdict(True, hint=f"{yours}.")
-        return Verdict(False, "goal not met", f"{yours}, and the goal is {self}.")
-
-
-def read_goal(text: str) -> Goal:
-    spelled = text.replace("≤", "<=").replace("≥", ">=").replace("==", "=").strip()
-    match = re.fullmatch(rf"\{{?(\w+)\}}? *(<=|>=|<|>|=) *({_NUMERAL})", spelled)
-    if not match or (bound := _one_number(match[3])) is None:
-        raise Refusal(f"The goal “{text}” must compare one fact with a number, as in loss < 0.45.")
-    return Goal(known_fact(match[1]), match[2], bound)

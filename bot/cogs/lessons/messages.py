@@ -1,11 +1,7 @@
 """A step as a private message: the picture, the words, and what can be done next."""
 
-from dataclasses import replace
-
-import msgspec
-
-from bot.actions import parse_command
 from bot.cogs.lessons import step_buttons
+from bot.cogs.lessons.forms import form_buttons
 from bot.cogs.lessons.lesson import Step
 from bot.cogs.lessons.listing import lesson_menus
 from bot.cogs.lessons.room import open_task
@@ -13,7 +9,7 @@ from bot.cogs.lessons.scenes import Scene
 from bot.cogs.lessons.step_buttons import LEAVE, about_step, go_to, turning
 from bot.cogs.lessons.step_words import heading, question
 from bot.cogs.lessons.visit import Visit
-from bot.replies.buttons import learning_buttons, weight_rows
+from bot.replies.buttons import in_rows, learning_buttons, weight_rows
 from bot.replies.menus import data_menus
 from bot.replies.reply import Reply
 from bot.rooms.revisions import Revision
@@ -40,6 +36,8 @@ def asking(visit: Visit, scene: Scene, revision: Revision, feedback: str = "") -
         standing = "-# ✓ Solved"
     elif answer.written and not feedback:
         standing = "-# ✓ Answered"
+    elif answer.may_be_revealed and not (answer.revealed or step.choices):
+        standing = "-# Show answer gives up this task's mark."
     text = lines(question(scene), feedback, standing, _ending(visit), visit.notice)
     is_settled = answer.solved or answer.revealed or answer.written is not None
     is_pending = (step.takes_answers or step.action is not None) and not is_settled
@@ -72,11 +70,16 @@ def _ending(visit: Visit) -> str:
     if not lesson.ends_at(visit.index):
         return ""
     untried, said = attempt.untried(lesson), []
+    unwritten = attempt.unwritten(lesson)
     if any(step.index != visit.index for step in untried):
         said.append(f"Not done: {count(len(untried), 'task')} to try.")
+    elif visit.step in unwritten:
+        return ""  # "Done" would send them away before they have written
     elif lesson.tasks and not untried:
         solved = sum(attempt.on(step).solved for step in lesson.tasks)
         said.append(f"Done: {solved} of {len(lesson.tasks)} solved.")
+    if unwritten and not untried:
+        said.append(f"Step {unwritten[0].index + 1} still asks for your words.")
     if visit.is_over:
         said.append("Commands now work outside the lesson.")
     return f"-# {' '.join(said)}" if said else ""
@@ -86,7 +89,7 @@ def _rows(
     visit: Visit, is_pending: bool, has_worked: bool = False, has_run: bool = False
 ) -> list[ControlRow]:
     lesson, step = visit.lesson, visit.step
-    answering = step_buttons.answering(lesson, step, visit.answer)
+    answering = step_buttons.answering(lesson, step, visit.answer.may_be_revealed and not has_run)
     if has_run and step.kind == "guess":
         answering = []
     if has_worked and step.kind in ("number", "goal"):
@@ -94,7 +97,8 @@ def _rows(
     do_it = [] if has_run else step_buttons.do_it(lesson, step)
     moving = turning(lesson, step.index, is_pending, *do_it)
     has_got_through = max(visit.attempt.step, step.index) >= len(lesson.steps) - 1
-    skipped = [task for task in visit.attempt.untried(lesson) if task.index != step.index]
+    left = [*visit.attempt.untried(lesson), *visit.attempt.unwritten(lesson)]
+    skipped = [other for other in left if other.index != step.index]
     if has_got_through and skipped:
         moving.append(go_to(f"Go to step {skipped[0].index + 1}", lesson.name, skipped[0].index))
     if not visit.is_over:
@@ -104,16 +108,13 @@ def _rows(
 
 
 def _working_rows(visit: Visit, revision: Revision) -> list[ControlRow]:
-    """Offer by tap the commands that the task is about, and no others."""
-    step, task = visit.step, open_task(visit.seat.task)
-    used = [parse_command(line).command for line in step.text.solution]
-    wanted = step.allow if step.text.allow else tuple(used)
-    if not (task and wanted):
+    """A sum that is to be done by hand gets no controls."""
+    seat, kind, task = visit.seat, visit.seat.kind, open_task(visit.seat.task)
+    if not (task and task.about):
         return []
-    kind = visit.seat.kind
-    seat = replace(visit.seat, task=msgspec.structs.replace(task, allow=wanted).encoded())
+    forms = form_buttons(task.prompts, kind.name)
     return [
         *weight_rows(kind, revision, seat),
         *data_menus(seat, kind, revision),
-        learning_buttons(seat, kind, revision),
+        *in_rows(forms, learning_buttons(seat, kind, revision)),
     ]

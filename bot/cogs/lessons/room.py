@@ -4,19 +4,21 @@ from functools import lru_cache
 
 import msgspec
 
+from bot.actions import parse_command
 from bot.actions.action import COMMANDS, Action
 from bot.actions.by_thumb import ExactValues
 from bot.actions.dials import Probability, ToggleSurface
+from bot.cogs.lessons.forms import form_buttons, prompts_for
+from bot.cogs.lessons.goals import Goal
 from bot.cogs.lessons.lesson import Lesson, Step
-from bot.cogs.lessons.marking import Goal
 from bot.cogs.lessons.step_buttons import LEAVE, answer_button
 from bot.rooms.database import Statement
 from bot.rooms.keys import Member, Room
 from bot.rooms.kinds import RoomKind
 from bot.rooms.revisions import IN_ROOM, Revision
 from bot.rooms.seats import Seat
-from bot.wording.controls import Button, Detour, control
-from engine.errors import listed
+from bot.wording.controls import Button, control
+from engine.errors import Refusal, listed
 
 ONLY_LOOK = (Probability, ToggleSurface)
 CONTINUE = Button("Continue lesson", control("resume"))
@@ -31,11 +33,16 @@ class OpenTask(msgspec.Struct, frozen=True):
     button: Button
     allow: tuple[str, ...]
     goal: Goal | None
+    about: tuple[str, ...]  # the commands that get buttons; if empty, any that is allowed
+    prompts: tuple[str, ...]
 
     @classmethod
     def of(cls, lesson: Lesson, step: Step, origin: str) -> "OpenTask":
         button = answer_button(lesson, step)
-        return cls(lesson.name, step.index, origin, button, step.allow, step.goal)
+        solution = [parse_command(line) for line in step.text.solution]
+        about = step.allow if step.text.allow else tuple(each.command for each in solution)
+        prompts = prompts_for([c for c in solution if c.command in about or not c.changes], about)
+        return cls(lesson.name, step.index, origin, button, step.allow, step.goal, about, prompts)
 
     @property
     def is_by_hand(self) -> bool:
@@ -74,19 +81,24 @@ class LessonRoom(RoomKind):
     def check(self, seat: Seat, action: Action) -> None:
         task = open_task(seat.task)
         if task and task.allow and (off := _commands_in(action) - set(task.allow)):
-            raise Detour(
+            raise Refusal(
                 f"/{min(off)} is off in this task, which is to be solved with "
-                f"{listed([f'/{name}' for name in task.allow], last='or')}.",
-                *self.task_buttons(seat),
+                f"{listed([f'/{name}' for name in task.allow], last='or')}."
             )
         super().check(seat, action)
+
+    def allows(self, seat: Seat, action: Action) -> bool:
+        """Offer by tap the commands that a task is about, and no others."""
+        task = open_task(seat.task)
+        is_wanted = not (task and task.about) or action.command in task.about
+        return is_wanted and super().allows(seat, action)
 
     def buttons(self, seat: Seat, revision: Revision) -> list[Button]:
         return [*(self.task_buttons(seat) or [CONTINUE]), LEAVE]
 
     def task_buttons(self, seat: Seat) -> list[Button]:
         task = open_task(seat.task)
-        return [task.button, CONTINUE] if task else []
+        return [*form_buttons(task.prompts, self.name), task.button, CONTINUE] if task else []
 
     def pointer(self, seat: Seat, revision: Revision) -> str:
         task = open_task(seat.task)

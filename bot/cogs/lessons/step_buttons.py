@@ -1,6 +1,5 @@
 """A step's buttons. Their ids name the lesson and the step, and never the answer."""
 
-from bot.cogs.lessons.attempts import Answer
 from bot.cogs.lessons.lesson import Lesson, Step
 from bot.cogs.quiz.question import LETTERS
 from bot.wording.controls import Button, ButtonStyle, control
@@ -25,7 +24,7 @@ def answer_button(lesson: Lesson, step: Step) -> Button:
     return Button("Answer", about_step("step-form", lesson, step), "success")
 
 
-def answering(lesson: Lesson, step: Step, answer: Answer) -> list[Button]:
+def answering(lesson: Lesson, step: Step, may_reveal: bool) -> list[Button]:
     if step.choices:
         return [
             Button(LETTERS[place], about_step("step-choice", lesson, step, place), "primary")
@@ -34,7 +33,7 @@ def answering(lesson: Lesson, step: Step, answer: Answer) -> list[Button]:
     if not step.takes_answers:
         return []
     reveal = Button("Show answer", about_step("step-reveal", lesson, step))
-    return [answer_button(lesson, step), *([reveal] if answer.may_be_revealed else [])]
+    return [answer_button(lesson, step), *([reveal] if may_reveal else [])]
 
 
 def turning(lesson: Lesson, index: int, is_pending: bool, *middle: Button) -> list[Button]:

@@ -15,6 +15,7 @@ from engine.errors import Refusal
 from engine.session import Session
 
 RIGHT = "✓ **Right.**"
+NO_MARK = "-# You had seen the answer, so this earns no mark."
 OTHER_ROWS = "Your model is no longer on this task's rows. Start over brings them back."
 SET_UP_AGAIN = "\nThe model is set up for this task again, so that did not count as a try."
 
@@ -86,6 +87,8 @@ async def answer(visit: Visit, typed: str) -> Reply:
     scene = await visit.scene()
     if scene.key:
         verdict = scene.key.judge(typed)
+        if not verdict.is_right and visit.has_shifted:
+            return await open_step(visit, SET_UP_AGAIN)
         if not verdict.is_right and await _has_strayed(visit, scene):
             verdict = verdict._replace(hint=OTHER_ROWS)
         return await _mark(visit, verdict, shorten(typed, 30))
@@ -133,7 +136,8 @@ async def _mark(
     await visit.refresh()
     if not verdict.is_right:
         return await open_step(visit, step_words.missed(verdict, given))
-    return await _conclude(visit, f"{RIGHT} {verdict.hint}".strip(), own)
+    practice = "" if visit.answer.solved else NO_MARK
+    return await _conclude(visit, lines(f"{RIGHT} {verdict.hint}".strip(), practice), own)
 
 
 async def reveal(visit: Visit) -> Reply:

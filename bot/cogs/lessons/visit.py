@@ -89,6 +89,14 @@ class Visit:
         origin = repr((lesson.name, step.title, step.script, step.allow, uploads, self.variant))
         return OpenTask.of(lesson, step, f"{zlib.crc32(origin.encode()):x}")
 
+    @property
+    def has_shifted(self) -> bool:
+        """Whether the member worked on this step before an assignment gave it other numbers."""
+        task, opened = self._task, open_task(self.seat.task)
+        if task is None or opened is None:
+            return False
+        return task.button == opened.button and task.origin != opened.origin
+
     async def own_work(self) -> Revision | None:
         """Return the member's model if it was set up for this very step."""
         task, opened = self._task, open_task(self.seat.task)

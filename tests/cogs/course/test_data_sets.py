@@ -220,3 +220,20 @@ async def test_the_disk_limit_counts_what_would_stay(server, teacher, monkeypatc
     for name in ("clinic.csv", "new.csv"):  # an assignment keeps the earlier clinic.csv
         with pytest.raises(Refusal, match="over the limit"):
             await stored_data.require_space(Reader(), teacher.guild, name, 1)
+
+
+@pytest.mark.parametrize(("columns", "plays"), [("smoker, age", 1), ("smoker", 0)])
+async def test_a_replay_that_a_kill_cut_short_is_finished(own_server, columns, plays):
+    teacher = own_server.teacher()
+    await set_homework(teacher, "smoker, age, income")
+    await share(teacher, columns)
+    await own_server.stop()
+    with contextlib.closing(sqlite3.connect(own_server.database)) as database, database:
+        database.execute("UPDATE course_lessons SET plays = NULL")
+        database.execute("UPDATE assignments SET source = (SELECT source FROM course_lessons)")
+        database.execute(
+            "REPLACE INTO assignment_data SELECT id, upload FROM assignments, course_data"
+        )
+    await own_server.start()
+    await eventually(lambda: own_server.query("SELECT plays FROM course_lessons") == [(plays,)])
+    assert own_server.query("SELECT source IS NOT NULL FROM assignments") == [(plays,)]

@@ -19,8 +19,8 @@ async def test_the_report_says_who_finished_where_others_stop_and_what_they_answ
     report = await teacher("/course report")
     assert report.private and report.image
     assert "**Finished (1):** @\u200bKeen" in report.text and "**Not yet (3):**" in report.text
-    assert "step 2, Adjust: 3 students" in report.text
-    assert "(step 1): **C, “Half came back”** from 2 students; **A, “Nobody came" in report.text
+    assert "step 2, Adjust (3 students)" in report.text
+    assert "(step 1): **C, “Half came back”** (2 students); **A, “Nobody came" in report.text
     rows = marks(report)
     row = rows[keen.id, "week3"]
     assert len(rows) == 4 and row["name"] == "'@Keen"

@@ -19,6 +19,8 @@ from tests.support.lessons import lesson_from, lesson_text
 HOURS = 'setup = ["/dataset hours"]\n'
 FITTED = 'setup = ["/dataset hours", "/fit"]\n'
 FAULTS = [
+    ('choices = ["{rows}", "{rows} "]\nanswer = "A"', "read the same"),
+    ('goal = "fp < 1 and fn < 1 and tp > 1 and tn > 1"\nsolution = ["/fit"]', "3 comparisons"),
     ('sya = "x"', "no key “sya”. Did you mean “say”"),
     ("Vary = true", "as “vary”"),
     ("say = 3", "“say”: Expected text, but found a whole number"),
@@ -76,8 +78,9 @@ def test_a_fault_is_refused_with_its_step_and_cause(step, cause):
         (lesson_text("", "say = “Hello”").encode(), "Step 2.*straight quote"),
         (lesson_text('say = """open').encode(), "closing quote"),
         (lesson_text(*['title = "Q"\nanswer = 1'] * 2).encode(), "Step 2.*needs its own"),
-        (lesson_text("say =\u00a0'Hi'").encode(), "no-break space"),
-        (f"```toml\n{lesson_text('')}```".encode(), "Delete it"),
+        (lesson_text('say = "a"\nsay = "b"').encode(), "line missing above"),
+        (lesson_text('say = "\\sigma"').encode(), "backslash twice"),
+        (lesson_text('title = " "').encode(), "“title” is empty"),
         (b"a = " + b"[\n" * 5000, "lists inside lists"),
         (b"a." * 2000 + b"a = 1", "nested too deeply"),
         (b"a = " + b"9" * 4500, "not valid TOML"),
@@ -201,3 +204,14 @@ def test_a_later_step_that_shows_an_answer_is_known(task, later, is_spoiler):
     lesson = lesson_from(task, later)
     first, second = (Player().scene(lesson, index) for index in range(2))
     assert gives_away(first, second.say, second.start) == is_spoiler
+
+
+def test_a_file_pasted_from_a_page_or_a_chat_reads_the_same():
+    text = lesson_text('setup = ["/dataset name:hours"]\nsay = """\n```\nz\n```"""')
+    clean = read_lesson("mine", text.encode())
+    for pasted in (text.replace(" ", "\u00a0"), f"\n```toml\r\n{text}```\n"):
+        assert read_lesson("mine", pasted.encode()) == clean
+
+
+def test_vary_without_variants_gets_advice():
+    assert "does nothing" in rehearse(lesson_from("vary = true"))[0]

@@ -249,3 +249,97 @@ async def test_the_buttons_of_version_0_1_still_work(student):
     assert (await student.operate(step, "do:tour:0")).image
     assert "· 1/" in (await student.operate(step, "resume", values=["descent"])).text
     assert "You have left" in (await student.operate(step, "leave")).text
+
+
+async def test_refusals_help_and_the_list_carry_the_tasks_button(homework, student):
+    step = await skip(student, await student.press(homework[1], "Start"), 1)
+    assert "Answer" in (await answer(student, step, "dunno")).buttons
+    for line in ("/features height", "/help", "/help odds", "/help /fit", "/lesson", "/export"):
+        assert "Answer" in (await student(line)).buttons, line
+    await student.press(step, "Next")
+    assert "Not yet" in (await student.press(await student("/fit"), "Check")).text
+    await student.press(await student("/show"), "Leave")
+    assert not (await student("/features height")).buttons
+
+
+@pytest.mark.parametrize(
+    ("line", "label", "typed", "said"),
+    [
+        ("/threshold 0.2", "Threshold…", ["30%"], "**0.3**"),
+        ("/lr 0.2", "Learning rate…", ["0,25"], "**0.25**"),
+        ("/fit l2:3", "Penalty…", ["10"], "l2:10"),
+        ("/predict x=1, y=2", "Predict…", ["x=1, y=0.5"], "0.5"),
+        ("/probability 1 2", "Point…", ["−1", "0.75"], "0.75"),
+    ],
+)
+async def test_a_command_that_takes_a_value_has_a_form(teacher, student, line, label, typed, said):
+    _, notice = await assign(teacher, f'solution = ["{line}"]\nanswer = "{{loss}}"')
+    step = await student.press(notice, "Start")
+    refused = await student.fill(await student.press(step, label), *["some"] * len(typed))
+    done = await student.fill(await student.press(refused, label), *typed)
+    assert done.private and said in done.text and {label, "Answer"} <= set(done.buttons)
+    assert "w1 +" not in done.buttons
+
+    form = await student.press(done, label)
+    await student.press(done, "Leave")
+    assert "now working on" in (await student.fill(form, *typed)).text
+    assert (await teacher.model())["revision"] == 0
+
+
+async def test_a_goal_with_two_parts_names_the_one_that_is_missed(teacher, student):
+    task = 'setup = ["/dataset hours", "/fit"]\nsolution = ["/threshold 0.2"]\n'
+    _, notice = await assign(teacher, task + 'goal = "recall >= 90% and fp <= 7"', top="")
+    step = await student.press(notice, "Start")
+    await student("/threshold 0")
+    assert "the goal is fp ≤ 7." in (await student.press(step, "Check")).text
+    await student("/threshold 0.2")
+    assert "Right" in (await student.press(step, "Check")).text
+    assert "did not reach fp ≤ 7" in (await teacher("/course report")).text
+
+
+async def test_the_ending_does_not_pass_over_a_written_answer(teacher, student):
+    _, notice = await assign(teacher, STEPS[0], "written = true", "written = true")
+    step = await student.press(await student.press(notice, "Start"), "B")
+    step = await skip(student, step, 2)
+    assert "Done" not in step.text
+    step = await answer(student, step, "Because")
+    assert "Done: 1 of 1 solved. Step 2 still asks" in step.text and "Go to step 2" in step.buttons
+
+
+async def test_a_student_is_told_what_showing_the_answer_costs(teacher, student):
+    _, notice = await assign(teacher, "answer = 5")
+    step = await answer(student, await student.press(notice, "Start"), "1")
+    assert "gives up" not in step.text and "gives up" in (await answer(student, step, "2")).text
+    assert "Show answer" not in (await student.press(step, "Show answer")).buttons
+    assert "earns no mark" in (await answer(student, step, "5")).text
+
+
+async def test_the_report_names_the_task_that_those_at_the_end_skipped(teacher, homework, student):
+    await skip(student, await student.press(await student.press(homework[1], "Start"), "B"), 4)
+    assert "skipped** is step 2, Ratio (1 student)" in (await teacher("/course report")).text
+
+
+async def test_a_removed_lesson_lets_its_students_go(teacher, homework, student):
+    step = await skip(student, await student.press(homework[1], "Start"), 2)
+    await teacher(f"/course remove {homework[0]}.TOML")
+    told = await student.press(step, "Check")
+    assert "you have left it" in told.text and not told.buttons
+    assert not (await student("/train 1")).private
+
+
+async def test_work_on_closed_homework_is_said_to_be_practice(teacher, student):
+    step = await student.press(await teacher("/course assign tour"), "Start")
+    await teacher("/course remove tour")
+    assert "now only practice" in (await student.press(step, "Next")).text
+
+
+async def test_an_answer_to_numbers_that_staff_have_since_changed_is_no_try(
+    server, teacher, student
+):
+    _, notice = await assign(teacher, STEPS[1])
+    step = await student.press(notice, "Start")
+    earlier = await odds_ratio(student)
+    await assign(teacher, STEPS[1], top="")
+    assert "did not count" in (await answer(student, step, f"{earlier:.3f}")).text
+    await answer(student, step, f"{await odds_ratio(student):.3f}")
+    assert server.query(MARKS, student.id) == [(1, 1, 1)]

@@ -83,6 +83,7 @@ TAUGHT_IN = {
     "threshold": ("tour", "From probability to verdict"),
     "accuracy": ("tour", "Another sample"),
     r"\bterms?\b": ("tour", "The cure: a new term"),
+    "midpoint": ("why-sigmoid", "Try a straight line"),
     "least squares": ("why-sigmoid", "Try a straight line"),
     r"\bodds": ("log-odds", "Odds remove the ceiling"),
     "log-odds|logit": ("log-odds", "The logarithm removes the floor"),

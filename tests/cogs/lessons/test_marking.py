@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from bot.actions.scripts import staged
-from bot.cogs.lessons.marking import Key, read_goal, readings
+from bot.cogs.lessons.goals import read_goal
+from bot.cogs.lessons.marking import Key, readings
 from bot.wording import number
 from engine.errors import Refusal
 
@@ -86,6 +87,8 @@ def test_the_printed_figure_is_right_however_strict_the_step():
         ("loss < 0.45", "log-loss < 0.45", True),
         ("{accuracy}>=80%", "accuracy ≥ 80%", True),
         ("accuracy > 0.8", "accuracy > 80%", False),
+        ("loss < 0.45 and errors <= 4", "log-loss < 0.45 and errors ≤ 4", True),
+        ("loss < 0.45 and errors < 4", "log-loss < 0.45 and errors < 4", False),
         ("errors == 4", "errors = 4", True),
         ("test_loss ≤ 9", "test log-loss ≤ 9", False),
     ],
