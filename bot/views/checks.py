@@ -91,7 +91,9 @@ def _chart(every: list[Section]) -> Chart:
         marks.append(Line(pairs(np.array([0, WIDTH]), top + 1), theme.HAIRLINE))
         marks += _section_marks(section, top + spare / 2)
         top += height + spare
-    keys = Key("concern, within the limit", WITHIN), Key("past the limit", BEYOND)
+    washes = [mark.wash for mark in marks if isinstance(mark, Areas)]
+    every_key = Key("concern, within the limit", WITHIN), Key("past the limit", BEYOND)
+    keys = tuple(key for key in every_key if key.style in washes)
     x, y = Axis("", 0, WIDTH), Axis("", top, 0)
     return Chart(Frame("Checks of the fit", x, y, keys, pixels_tall=tall), tuple(marks))
 

@@ -52,6 +52,12 @@ class _Row(NamedTuple):
     shares: Array | None = None  # of the classes, in a level
     outcome: int | None = None  # whose histogram goes here
 
+    @property
+    def fitting_ratio(self) -> str:
+        """The interval goes only if the figures beside it leave no room."""
+        fits = len(self.figures) + len(self.ratio) <= FIGURES_ROOM + RATIO_ROOM
+        return self.ratio if fits else self.ratio.split(" (")[0]
+
 
 def summary_chart(
     data: Dataset, sizes: tuple[int, ...], blocks: list[Block], ranked: list[Block]
@@ -98,8 +104,7 @@ def _cut(text: str, room: int) -> str:
 
 
 def _ratio(contrast: Contrast) -> str:
-    text = ratio_and_interval(contrast.change).replace(" to ", "–")
-    return text if len(text) <= RATIO_ROOM else ratios.odds_ratio(contrast.change)
+    return ratio_and_interval(contrast.change).replace(" to ", "–")
 
 
 def _rows(data: Dataset, block: Block) -> Iterator[_Row]:
@@ -181,7 +186,11 @@ class _Sheet:
             self.write(8, y, _cut(row.label, room))
             self.write(ROOMY_FIGURES_LEFT if is_roomy else FIGURES_LEFT, y, row.figures)
             self.write(
-                WIDTH, y, row.ratio, 1, theme.MUTED if row.ratio[:1].isalpha() else theme.INK
+                WIDTH,
+                y,
+                row.fitting_ratio,
+                1,
+                theme.MUTED if row.ratio[:1].isalpha() else theme.INK,
             )
             if row.shares is not None:
                 self._bar(row.shares, *box)

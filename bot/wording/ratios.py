@@ -10,6 +10,8 @@ from engine.exact.contrast import Contrast, Effect
 from engine.exact.inference import Estimate
 from engine.long_names import shortened
 
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 Shortener = Callable[[str], str]  # fits a name from the data to the room that there is
 
 
@@ -22,7 +24,16 @@ def _ratios(estimate: Estimate) -> list[str]:
     if 1e-6 < size < 0.05:
         near.append(size / 10)
     decimals = -math.floor(math.log10(min(near))) if near else 0
-    return [f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else odds(log) for log in logs]
+    return [
+        f"{math.exp(log):.{decimals}f}" if near and abs(log) < 2 else _as_in_print(odds(log))
+        for log in logs
+    ]
+
+
+def _as_in_print(text: str) -> str:
+    """Write 1.69e-05 as 1.69×10⁻⁵, since these figures go into a report."""
+    digits, _, power = text.partition("e")
+    return f"{digits}×10{str(int(power)).translate(RAISED)}" if power else text
 
 
 def odds_ratio(estimate: Estimate) -> str:

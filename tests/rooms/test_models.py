@@ -157,3 +157,12 @@ async def test_a_challenge_outranks_a_sandbox_is_solved_by_hand_and_resets_to_it
         await room.do(STUDENT, "/train 1")
     await room.do(STUDENT, "/bias -2", "/reset")
     assert (await room.session(CHALLENGE)).weights[0] == 3
+
+
+async def test_the_largest_past_fit_is_measured_and_larger_unfitted_terms_are_not(tmp_path):
+    async with open_database(tmp_path / "test.db") as database:
+        room = Classroom(Store(database))
+        await room.do(TEACHER, "/dataset rings", "/features poly(x,y,2)")
+        assert await room.store.revisions.most_fitted_weights(CLASS.room(TEACHER)) == 0
+        await room.do(TEACHER, "/fit", "/features poly(x,y,4)", "/features x", "/fit")
+        assert await room.store.revisions.most_fitted_weights(CLASS.room(TEACHER)) == 6

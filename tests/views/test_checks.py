@@ -165,3 +165,9 @@ def test_a_penalty_that_was_asked_for_gets_short_notes_on_separated_data(session
     report = fit_report(after(session_of("/dataset separable"), "poly(x, y, 6) | l2:1"))
     assert "separation" in report.notes[0] and "No ordinary fit" not in report.text
     assert len(" ".join([*report.notes, *report.cautions]).split()) < 45
+
+
+def test_the_legend_names_the_red_bar_only_if_one_is_drawn():
+    for rows, is_named in [(400, False), (20, True)]:
+        picture = picture_of("checks", play(session_on(*sound(rows)), "/fit"))
+        assert (BEYOND in [key.style for key in picture.chart.frame.legend]) == is_named

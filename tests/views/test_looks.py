@@ -166,3 +166,14 @@ def test_no_column_is_praised_when_none_tells_three_classes_apart():
     rows = np.arange(90)
     session = session_on({"a": rows // 3 % 5 * 1.0, "b": rows // 3 % 7 * 1.0}, rows % 3)
     assert "no column tells the classes apart" in VIEWS["summary"].picture(session).caption
+
+
+def test_a_long_interval_is_kept_where_the_row_has_room(session_of):
+    session = session_of("/dataset admissions", "/features department")
+    written = [label.text for label in labels(VIEWS["summary"].picture(session))]
+    assert written[-1].startswith("0.0380 (0.02")
+
+
+def test_a_tiny_odds_ratio_is_written_as_in_print():
+    session = counted("arm", {"a": (999, 1000), "b": (1, 1000)})
+    assert "is 1.00×10⁻⁶ (6.26×10⁻⁸ to " in VIEWS["summary"].picture(session).caption
