@@ -15,6 +15,7 @@ from bot.views.loss import loss_picture
 from bot.views.model import model_picture
 from bot.views.picture import Picture
 from bot.views.quality import calibration_picture, confusion_picture
+from bot.views.recent import drawn_once
 from bot.views.sigmoid import sigmoid_picture
 from bot.views.summary import summary_picture
 from bot.views.thresholds import precision_recall_picture, roc_picture
@@ -77,7 +78,7 @@ class View:
 
     def picture(self, session: Session) -> Picture:
         self._check(session)
-        return self.draw(session)
+        return drawn_once(self.draw, session) if self.refits else self.draw(session)
 
     def _check(self, session: Session) -> None:
         for need in self.needs:

@@ -63,6 +63,15 @@ class ProcessPool:
             raise answer
         return answer
 
+    async def wake(self) -> None:
+        """Start a worker if there is none. Should that fail, the next call tries again."""
+        if self._alive:
+            return
+        async with self._free:
+            with contextlib.suppress(WorkerError):
+                if not self._alive:
+                    self._idle.append(await self._spawn())
+
     async def rest(self) -> None:
         """Stop the idle workers, to give their memory back. A later call starts a new one."""
         while self._idle:

@@ -8,7 +8,6 @@ from dataclasses import replace
 import discord
 
 from bot.actions.data import CURRENT_DATA
-from bot.chat.download import download
 from bot.chat.exchange import Exchange
 from bot.chat.topic import Topic, handles
 from bot.cogs.course import share_messages, stored_data
@@ -64,7 +63,9 @@ class Sharing(Topic):
             await stored_data.require_space(self.store.database, member.guild, options.filename, 1)
             async with self._reader.room_for(file.size):
                 start = CourseDraft(Draft(options, upload=exchange.interaction.id))
-                reply = await self._read(member, start, await download(file), options)
+                content = await self._reader.fetch(file)
+                result = await self._reader.read(content, _target_apart(options))
+                reply = await self._keep(member, start, content, result)
         await exchange.send(reply)
 
     @contextlib.asynccontextmanager
@@ -76,10 +77,9 @@ class Sharing(Topic):
             yield exchange.member
             end_turn()
 
-    async def _read(
-        self, member: Member, earlier: CourseDraft, content: bytes, options: DraftOptions
+    async def _keep(
+        self, member: Member, earlier: CourseDraft, content: bytes, result: Reading | Pending
     ) -> Reply:
-        result = await self._reader.read(content, _target_apart(options))
         file = Draft(result.options, earlier.file.upload)
         if isinstance(result, Pending):
             draft = replace(earlier, file=replace(file, pending=result))
@@ -94,7 +94,13 @@ class Sharing(Topic):
 
     async def _read_again(self, member: Member, draft: CourseDraft, options: DraftOptions) -> Reply:
         async with self._reader.room_for(await self._drafts.size(member)):
-            return await self._read(member, draft, await self._drafts.original(member), options)
+            content, options = await self._drafts.original(member), _target_apart(options)
+            hints = options.hints.for_target(options.target) if options.target else options.hints
+            if draft.file.pending or hints != draft.file.options.hints:
+                result = await self._reader.read(content, options)
+            else:  # the table would come out the same
+                result = await reading.interpret(await self._drafts.packed(member), options)
+            return await self._keep(member, draft, content, result)
 
     async def _as_read(self, member: Member, draft: CourseDraft) -> Reading:
         """Go on from the table as it was read, about which nothing is left to ask."""

@@ -8,7 +8,6 @@ import discord
 from discord import app_commands
 
 from bot.actions.action import Action
-from bot.chat.download import download
 from bot.chat.exchange import Exchange
 from bot.chat.topic import Interaction, Topic, exchange_of, handles
 from bot.cogs.uploads import files, messages, reading, share_messages
@@ -128,7 +127,7 @@ class Uploads(Topic, name="Your own data"):
 
     async def _read(self, seat: Seat, file: discord.Attachment, options: DraftOptions) -> Reply:
         async with self.reader.room_for(file.size):
-            content = await download(file)
+            content = await self.reader.fetch(file)
             result = await self.reader.read(content, options)
             return await self._conclude(seat, result, original=content)
 

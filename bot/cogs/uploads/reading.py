@@ -3,11 +3,15 @@
 Nothing is stored here, and what becomes of the result is the caller's business.
 """
 
+import asyncio
 import contextlib
 import math
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 
+import discord
+
+from bot.chat.download import download
 from bot.cogs.uploads.drafts import DraftOptions, Pending
 from bot.rooms.datasets import UNPACKING_GROWTH
 from bot.tables.choosing import Choice, choose
@@ -52,6 +56,11 @@ class Reader:
         end_turn()  # those ahead may need it
         async with self._files.turn(Cost(size / BYTES_PER_S, size * COPIES_OF_A_FILE)):
             yield
+
+    async def fetch(self, file: discord.Attachment) -> bytes:
+        """Download a file. The process rests between uploads, so it starts in the meantime."""
+        content, _ = await asyncio.gather(download(file), self._process.wake())
+        return content
 
     async def read(self, content: bytes, options: DraftOptions) -> Reading | Pending:
         """Read a file, or refuse it."""
