@@ -36,6 +36,8 @@ from engine.session import Session
 
 # A first lesson's pictures: the plane, and the surface with its slope facing each way.
 OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3 1"]
+# Slow to import, so the code that needs them imports them late. A class should not wait for that.
+LATE_IMPORTS = ["scipy.linalg.blas", "scipy.optimize", "bot.exports.word"]
 SUGGESTING_LIMIT_S = 3  # later suggestions would not be shown
 TAPS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 # Messages from version 0.1 have these in place of `act`.
@@ -57,6 +59,8 @@ def _load_built_in_data() -> None:
     for name in catalogue.CATALOGUE:
         catalogue.load(catalogue.starting_recipe(name, Recipe.noise, Recipe.seed))
     play(Session.new(), "/dataset hours", "/fit")  # which imports what a fit's tests need
+    for module in LATE_IMPORTS:
+        importlib.import_module(module)
 
 
 def _first_pictures() -> list[Chart | Animation]:

@@ -15,7 +15,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Cm, Pt, RGBColor
-from docx.table import Table
+from docx.table import Table, _Row
 from docx.text.paragraph import Paragraph
 
 from bot.exports.blocks import Block, Figure, Grid, Heading, Line, Prose
@@ -118,7 +118,7 @@ def _pattern_row(
     table: Table, grid: Grid, is_header: bool, is_last: bool, is_indented: bool
 ) -> BaseOxmlElement:
     """Return a formatted row with a space in each cell. It is not left in the table."""
-    row = table.add_row()
+    row: _Row = table.add_row()  # type: ignore[no-untyped-call]
     _child(row._tr.get_or_add_trPr(), "cantSplit")
     if is_header:
         _child(row._tr.get_or_add_trPr(), "tblHeader")  # repeats on each page
