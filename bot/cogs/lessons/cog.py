@@ -22,7 +22,7 @@ from bot.wording import count, shorten
 from bot.wording.controls import Field, Form
 from engine.errors import Refusal, pick
 
-REPLACED = "-# This replaced the class model. `/undo` restores it."
+REPLACED = "-# `/undo` restores the replaced class model."
 HOMEWORK = f"-# This is homework. {STAFF_SEE}"
 PREVIEW = "-# A preview: nothing is recorded."
 CLOSED = "-# Staff have closed this homework. Your marks are kept, and this is now only practice."

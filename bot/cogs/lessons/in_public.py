@@ -8,6 +8,7 @@ from bot.cogs.lessons.step_buttons import about_step, go_to, turning
 from bot.cogs.lessons.step_words import heading, question, solution
 from bot.cogs.lessons.visit import Visit
 from bot.cogs.quiz.question import Question, QuizChoice
+from bot.replies.buttons import in_rows
 from bot.replies.reply import Reply
 from bot.rooms.revisions import Revision
 from bot.wording import lines
@@ -46,6 +47,6 @@ def step_message(visit: Visit, scene: Scene, revision: Revision, is_concluded: b
         picture, pending = scene.outcome_picture, []
     menus = lesson_menus(visit.offering)[:1] if lesson.ends_at(step.index) else []
     moving = turning(lesson, step.index, bool(pending), *pending)
-    rows: list[ControlRow] = [[*moving, _own_try(lesson, step, revision)], *menus]
+    rows: list[ControlRow] = [*in_rows(moving, [_own_try(lesson, step, revision)]), *menus]
     text = lines(text, visit.notice)
     return Reply(text, picture, rows, heading=heading(lesson, step.index), stays=True)

@@ -40,8 +40,8 @@ class OpenTask(msgspec.Struct, frozen=True):
     def of(cls, lesson: Lesson, step: Step, origin: str) -> "OpenTask":
         button = answer_button(lesson, step)
         solution = [parse_command(line) for line in step.text.solution]
-        about = step.allow if step.text.allow else tuple(each.command for each in solution)
-        prompts = prompts_for([c for c in solution if c.command in about or not c.changes], about)
+        about = _about(step, [each.command for each in solution])
+        prompts = prompts_for([each for each in solution if each.command in about], about)
         return cls(lesson.name, step.index, origin, button, step.allow, step.goal, about, prompts)
 
     @property
@@ -51,6 +51,14 @@ class OpenTask(msgspec.Struct, frozen=True):
 
     def encoded(self) -> str:
         return msgspec.json.encode(self).decode()
+
+
+def _about(step: Step, solution: list[str]) -> tuple[str, ...]:
+    """A lone command's button would give a number away, unless the question says to run it."""
+    if step.kind == "number" and len(solution) == 1 and f"/{solution[0]}" not in step.text.say:
+        solution = []
+    looks = [name for name in solution if not COMMANDS[name].changes]
+    return (*step.allow, *looks) if step.text.allow else tuple(solution)
 
 
 @lru_cache(maxsize=1024)

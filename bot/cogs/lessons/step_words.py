@@ -23,7 +23,7 @@ def question(scene: Scene) -> str:
     step = scene.step
     choices = (choice(scene, place) for place in range(len(scene.choices)))
     is_demonstration = step.action and not step.choices
-    runs = f"-# Do it runs {_as_code(step.action)}" if is_demonstration else ""
+    runs = f"-# **Do it** runs {_as_code(step.action)}" if is_demonstration else ""
     return lines(scene.say, *choices, runs)
 
 

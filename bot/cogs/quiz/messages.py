@@ -55,7 +55,7 @@ def ballot(poll: Poll, tallies: list[Counter[int]]) -> Reply:
     else:
         first = _split(poll, "Round one", tallies[0])
         text = lines(text, first, "**Round two is open.** Argue it out, then vote again.")
-    footer = f"-# {voters} so far · hidden, and yours can change"
+    footer = f"-# {voters} so far, hidden"
     return replace(sheet, text=lines(text, footer), rows=[_letters(poll, "vote"), staff, *onward])
 
 

@@ -105,7 +105,7 @@ async def test_a_thread_follows_its_channel_until_it_sets_its_own(teacher, stude
 
 
 async def test_a_teachers_bare_lesson_leaves_the_class_model_alone(teacher):
-    assert "replaced the class model" in (await teacher("/lesson tour")).text
+    assert "replaced class model" in (await teacher("/lesson tour")).text
     await teacher("/bias 3")
     before = await teacher.model()
     assert (await teacher("/lesson")).private

@@ -111,7 +111,7 @@ async def test_a_shown_answer_follows_two_tries_and_earns_nothing(server, homewo
 
 async def test_a_goal_allows_only_its_commands_and_can_be_met_by_thumb(homework, student):
     step = await skip(student, await student.press(homework[1], "Start"), 1)
-    fit = step.buttons["Fit"]
+    fit = (await student("/show")).buttons["Fit"]
     await student("/fit")
     step = await student.press(step, "Next")
     assert not {"Fit", "Train 1", "Details", "Undo"} & set(step.buttons)
@@ -273,11 +273,13 @@ async def test_refusals_help_and_the_list_carry_the_tasks_button(homework, stude
     ],
 )
 async def test_a_command_that_takes_a_value_has_a_form(teacher, student, line, label, typed, said):
-    _, notice = await assign(teacher, f'solution = ["{line}"]\nanswer = "{{loss}}"')
+    _, notice = await assign(teacher, f'say = "Try {line}"\nsolution = ["{line}"]\nanswer = 1')
     step = await student.press(notice, "Start")
     refused = await student.fill(await student.press(step, label), *["some"] * len(typed))
     done = await student.fill(await student.press(refused, label), *typed)
-    assert done.private and said in done.text and {label, "Answer"} <= set(done.buttons)
+    assert (
+        done.private and done.image and said in done.text and {label, "Answer"} <= set(done.buttons)
+    )
     assert "w1 +" not in done.buttons
 
     form = await student.press(done, label)
@@ -343,3 +345,10 @@ async def test_an_answer_to_numbers_that_staff_have_since_changed_is_no_try(
     assert "did not count" in (await answer(student, step, f"{earlier:.3f}")).text
     await answer(student, step, f"{await odds_ratio(student):.3f}")
     assert server.query(MARKS, student.id) == [(1, 1, 1)]
+
+
+async def test_no_button_is_one_tap_from_the_number_that_is_asked_for(teacher, student):
+    _, notice = await assign(teacher, STEPS[1])
+    assert set((await student.press(notice, "Start")).buttons) == {"Answer", "Leave"}
+    _, notice = await assign(teacher, STEPS[1] + '\nsay = "Run `/fit`."')
+    assert "Fit" in (await student.press(notice, "Start")).buttons

@@ -34,6 +34,7 @@ async def test_a_student_who_tries_everything_reads_little_and_is_done(student, 
 async def test_before_the_class_every_step_is_a_message_that_stays(teacher, name):
     step = await teacher(f"/lesson {name}")
     for _ in LESSONS[name].steps[1:]:
+        assert is_brief(step), step.text
         asked = step.text.split("\n")[0]
         for label in {"Do it", "Reveal"} & set(step.buttons):
             outcome = await teacher.press(step, label)
