@@ -1,6 +1,5 @@
 """Crude odds ratios: each column fitted alone, on the rows of the whole model."""
 
-from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,16 +8,13 @@ from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.description import cross_table, levels_of
 from engine.errors import Refusal
-from engine.exact.comparisons import Pair
-from engine.exact.contrast import Contrast, Effect, Results
+from engine.exact.contrast import Effect, Results
 from engine.exact.counted import fit_counts
 from engine.exact.fit import exact_fit
-from engine.exact.inference import Estimate, with_inference
+from engine.exact.inference import Estimate
 from engine.exact.likelihood import Patience, unlimited
-from engine.exact.lone_slopes import lone_slopes
 from engine.exact.refits import with_profiles
 from engine.exact.result import Fit
-from engine.exact.steps import step_of, two_values
 from engine.features import INTERCEPT, design_matrix, expand
 from engine.scaling import Scaling
 from engine.session import Session
@@ -36,8 +32,7 @@ class Crude:
 
 def crude_fits(session: Session, patience: Patience = unlimited) -> list[Crude]:
     """Keep only each fit's findings, so that one column's X is in memory at a time."""
-    quick = _plain_numbers(session)
-    return [quick.get(name) or _crude(session, name, patience) for name in session.data.columns]
+    return [_crude(session, name, patience) for name in session.data.columns]
 
 
 def crude_results(session: Session, column: str, patience: Patience = unlimited) -> Results | None:
@@ -61,38 +56,6 @@ def _crude(session: Session, column: str, patience: Patience) -> Crude:
         return Crude(column, results.fit)  # separated softmax: no weight is finite
     slopes = tuple(weight for weight in results.weights if weight.name != INTERCEPT)
     return Crude(column, results.fit, slopes, results.effect(column))
-
-
-def _plain_numbers(session: Session) -> dict[str, Crude]:
-    """Give what `_crude` would, several times faster, for the commonest kind of column."""
-    data, per = session.data, session.fit.per if session.fit else ()
-    own = defaultdict(list)
-    for place, feature in enumerate(data.features, start=1):
-        if len({part.column for part in feature.parts}) == 1:
-            own[feature.parts[0].column].append((place, feature.parts))
-    places = {
-        column: place
-        for column, ((place, parts), *more) in own.items()
-        if not (data.is_softmax or more or len(parts) > 1)
-        and parts[0].is_plain
-        and not two_values(data, column)
-    }
-    found = {}
-    for column, lone in zip(places, lone_slopes(data, list(places.values())), strict=True):
-        if lone is None:
-            continue
-        fit = Fit(
-            "maximum-likelihood", "none", lone.log_likelihood, per=per, standard_errors=lone.errors
-        )
-        name, step = data.names[places[column]], step_of(data, column, dict(per))
-        weight = Estimate(
-            data.classes[1], name, lone.slope, step, lone.errors[1], is_odds_ratio=True
-        )
-        weight = with_inference(weight, fit, None)
-        contrast = Contrast(Pair(column, 0.0, step), weight, np.array([0.0, step]))
-        effect = Effect(column, "number", step, (), (contrast,), (), {})
-        found[column] = Crude(column, fit, (weight,), effect)
-    return found
 
 
 def _alone(data: Dataset, column: str) -> Dataset:

@@ -6,8 +6,10 @@ import statsmodels.formula.api as smf
 from bot.actions import play
 from engine.description import describe
 from engine.errors import Refusal
-from engine.exact.crude import crude_fits, crude_results
-from engine.exact.lone_slopes import lone_slopes
+from engine.exact.contrast import Results
+from engine.exact.crude import crude_fits
+from engine.exact.fit import exact_fit
+from engine.exact.refits import with_profiles
 from tests.support.fitting import HOURS, PASSED, counted, session_on
 from tests.support.study import studied, study
 
@@ -60,7 +62,7 @@ def test_counts_follow_the_reference_and_a_condition_s_groups():
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_quick_way_gives_what_the_careful_way_does(seed):
+def test_a_crude_fit_is_the_fit_of_that_column_alone(seed):
     random = np.random.default_rng(seed)
     rows = int(random.choice([12, 60, 900]))
     x = random.normal(size=rows)
@@ -69,19 +71,20 @@ def test_the_quick_way_gives_what_the_careful_way_does(seed):
     columns = {"x": x, "skew": np.exp(3 * x), "when": 1.7e9 + x, "far": np.append(x[1:], 1e9)}
     session = session_on(columns, y, standardize=bool(seed % 2))
     for crude in crude_fits(session):
-        careful = crude_results(session, crude.column)
-        (mine,), (theirs,) = crude.effect.contrasts, careful.effects[0].contrasts
-        assert (crude.fit.method, mine.pair) == (careful.fit.method, theirs.pair)
+        alone = session_on(columns, y, crude.column)
+        alone = with_profiles(alone.with_weights(*exact_fit(alone.data)), [])
+        (mine,), (theirs,) = crude.effect.contrasts, Results(alone, alone.fit).about.contrasts
+        assert (crude.fit.method, mine.pair) == (alone.fit.method, theirs.pair)
         assert mine.change.log_ratio == pytest.approx(theirs.change.log_ratio, rel=1e-5)
         assert mine.change.log_interval == pytest.approx(theirs.change.log_interval, rel=1e-4)
 
 
-def test_the_quick_way_takes_ordinary_data_and_declines_the_rest():
+def test_each_column_gets_the_method_that_it_needs():
     session = session_on({"hours": HOURS, "cheat": PASSED + HOURS / 9, "same": HOURS * 0}, PASSED)
-    hours, cheat, same = lone_slopes(session.data, [1, 2, 3])
-    assert (hours.slope, *hours.errors) == pytest.approx((1.5046, 1.7610, 0.6287), abs=1e-4)
-    assert cheat is None and same is None
-    assert [c.fit and c.fit.method for c in crude_fits(session)[1:]] == ["firth", None]
+    hours, cheat, same = crude_fits(session)
+    figures = (hours.weights[0].coefficient, *hours.fit.standard_errors)
+    assert figures == pytest.approx((1.5046, 1.7610, 0.6287), abs=1e-4)
+    assert cheat.fit.method == "firth" and same.fit is None
 
 
 @pytest.mark.parametrize(
