@@ -11,7 +11,7 @@ import numpy as np
 from engine.arrays import Array, Indices, Mask
 from engine.dataset import Dataset
 from engine.errors import listed
-from engine.exact.likelihood import Patience, unlimited
+from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.features import design_matrix
 from engine.scaling import Scaling
 
@@ -79,9 +79,7 @@ def shrink_rows(design: Array) -> Array:
     return design
 
 
-def find_basis(
-    design: Array, names: list[str], patience: Patience = unlimited
-) -> tuple[Basis, dict[str, str]]:
+def find_basis(design: Array, names: list[str], patience: Patience) -> tuple[Basis, dict[str, str]]:
     """Return uncorrelated columns for X, and why each feature that adds nothing is left out."""
     centre, spread = np.array([middle_and_spread(column) for column in design.T]).T
     centre[0], spread[0] = 0.0, 1.0
@@ -100,6 +98,13 @@ def find_basis(
     mixing = np.zeros((len(names), len(kept)))
     mixing[kept] = np.linalg.inv(np.linalg.qr(triangle[:, kept], mode="r")) * len(design) ** 0.5
     return Basis(scaling, mixing), dropped
+
+
+def safe_likelihood(data: Dataset, patience: Patience = unlimited) -> tuple[Basis, Likelihood]:
+    """Return the basis for some data, and the loss on its columns."""
+    design = raw_design(data)
+    basis, _ = find_basis(design, data.names, patience)
+    return basis, Likelihood(basis.apply(design), data.train.labels, len(data.classes), patience)
 
 
 def _independent(

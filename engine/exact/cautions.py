@@ -9,12 +9,11 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.dataset import prepare
-from engine.exact.basis import BLOCK_ROWS
 from engine.exact.contrast import Effect
 from engine.exact.curvature import Splines
 from engine.exact.fit import exact_fit
 from engine.exact.inference import kept_features, weights_root
-from engine.exact.likelihood import Patience, unlimited
+from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.result import Caution, TermTest
 from engine.identifiers import repeated_ids
 from engine.model import sigmoid
@@ -98,10 +97,7 @@ def cooks_distances(session: Session, root: Array) -> Array:
     D = r² h / ((1 - h)² × weights), where r is Pearson's residual and h is the leverage.
     """
     train = session.data.train
-    blocks = (
-        train.design[at : at + BLOCK_ROWS] @ root for at in range(0, len(train.rows), BLOCK_ROWS)
-    )
-    variances = np.concatenate([np.vecdot(block, block) for block in blocks])  # of the scores
+    variances = Likelihood.of(session.data).score_variances(root)
     margins = train.design @ session.weights * (2 * train.labels - 1)
     missed = sigmoid(-margins)  # |y - p|
     leverage = missed * sigmoid(margins) * variances

@@ -87,9 +87,8 @@ def _stratum_values(data: Dataset, column: str) -> list[float]:
     if kinds := data.groups.get(column) or data.levels.get(column):
         return list(kinds.values())
     values = data.training_values(column)
-    ends = [float(values.min()), float(values.max())]
-    if np.isin(values, ends).all():
-        return sorted(set(ends))
+    if two_values(data, column) or not np.ptp(values):
+        return sorted({float(values.min()), float(values.max())})
     quartiles = np.quantile(values, [0.25, 0.5, 0.75]).tolist()
     if quartiles[0] == quartiles[2]:  # most rows share one value
         others = values[values != quartiles[1]]

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Array
 from engine.exact.inference import chi_squared_tail
 from engine.exact.likelihood import Likelihood, Patience, unlimited
-from engine.exact.newton import iterates
+from engine.exact.newton import approach
 from engine.exact.result import TermTest
 from engine.exact.warm_start import refit
 from engine.model import sigmoid
@@ -42,10 +42,7 @@ class Splines:
         start = np.append(self._weights, np.zeros(freedom))
         best = refit(likelihood, start, np.eye(len(start)))
         if best is None:  # the spline may even separate the classes, but the loss levels out
-            for reached in iterates(likelihood, start):
-                if reached.decrement < LEVELLED_OUT:
-                    break
-            best = reached.weights
+            best = approach(likelihood, LEVELLED_OUT, start).weights
         chi2 = max(0.0, 2 * (self._loss - likelihood.loss(best)))
         return TermTest(name, chi2, freedom, chi_squared_tail(chi2, freedom))
 

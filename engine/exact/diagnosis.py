@@ -89,10 +89,8 @@ def far_outliers(data: Dataset) -> list[Outlier]:
         apart = np.flatnonzero(distances > distances[place] / FAR_FROM_THE_REST)
         if spread and distances[place] > FAR * spread and len(apart) <= MOST_OUTLIERS:
             far = apart[distances[apart] > FAR * spread]
-            rows = (data.train.rows[far] + 1).tolist()
-            outliers += map(
-                Outlier, [name] * len(far), rows, values[far].tolist(), [median] * len(far)
-            )
+            rows = zip((data.train.rows[far] + 1).tolist(), values[far].tolist(), strict=True)
+            outliers += [Outlier(name, row, value, median) for row, value in rows]
     return outliers
 
 

@@ -36,7 +36,7 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
             "so many different weights fit equally well. Choose fewer terms with /features, "
             "or add a penalty: /fit l2:1"
         )
-    likelihood = Likelihood(data.train.design, data.train.labels, len(data.classes), patience)
+    likelihood = Likelihood.of(data, patience)
     if not l2 and (found := shortcut(data, likelihood)):
         weights, covariance = found
         errors = standard_errors(data.scaling.to_data_units(np.eye(terms)), covariance)

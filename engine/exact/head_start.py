@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.exact.likelihood import Likelihood
-from engine.exact.newton import HALVINGS
+from engine.exact.newton import step_down
 from engine.exact.penalties import Ridge
 
 FEWEST_WEIGHTS = 200
@@ -34,14 +34,11 @@ def rough_steps(objective: Likelihood | Ridge) -> Iterator[Array]:
             except np.linalg.LinAlgError:
                 return
         whole = -_corrected(inverse, history, gradient)
-        if not -gradient @ whole > CLOSE_ENOUGH:
+        is_worth_it = -gradient @ whole > CLOSE_ENOUGH
+        if not (is_worth_it and (lower := step_down(objective, weights, whole, loss))):
             return
-        for step in (share * whole for share in HALVINGS):
-            if (trial := objective.loss(weights + step)) < loss:
-                break
-        else:
-            return
-        weights, loss, before = weights + step, trial, gradient
+        step, before = lower[0] - weights, gradient
+        weights, loss = lower
         gradient = objective.gradient(weights)
         if step @ (gradient - before) > 0:
             history.append((step, gradient - before))

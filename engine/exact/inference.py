@@ -7,13 +7,13 @@ import numpy as np
 
 from engine.arrays import Array
 from engine.dataset import Dataset
-from engine.exact.basis import find_basis, raw_design
+from engine.exact.basis import safe_likelihood
 from engine.exact.likelihood import Likelihood, covariance_root
 from engine.exact.result import Fit, Profile
 from engine.exact.shortcut import well_determined
 from engine.exact.steps import steps_of
 from engine.features import Feature
-from engine.metrics import Z_95 as Z_95
+from engine.metrics import Z_95
 from engine.model import log_softmax, sigmoid
 from engine.session import Session
 
@@ -131,13 +131,10 @@ def weights_root(session: Session) -> Array | None:
     if session.fit is None or not session.fit.standard_errors:
         return None
     data, others = session.data, len(session.data.classes) - 1
-    likelihood = Likelihood(data.train.design, data.train.labels, others + 1)
-    root = covariance_root(likelihood.derivatives(session.weights.T.ravel())[1])
+    root = covariance_root(Likelihood.of(data).derivatives(session.weights.T.ravel())[1])
     if root is not None and well_determined(data, root @ root.T):
         return root.reshape(others, len(data.names), -1)
-    design = raw_design(data)
-    basis, _ = find_basis(design, data.names)
-    likelihood = Likelihood(basis.apply(design), data.train.labels, others + 1)
+    basis, likelihood = safe_likelihood(data)
     weights = basis.from_data_units(session.coefficients)
     root = covariance_root(likelihood.derivatives(weights.T.ravel())[1])
     if root is None:

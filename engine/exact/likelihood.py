@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Array, Indices
+from engine.dataset import Dataset
 from engine.model import class_probabilities, gradient, log_loss, residuals
 
 # Called between pieces of work. It returns the seconds left, or raises to end the fit.
@@ -33,6 +34,10 @@ class Likelihood:
     labels: Indices
     classes: int = 2
     patience: Patience = unlimited
+
+    @classmethod
+    def of(cls, data: Dataset, patience: Patience = unlimited) -> "Likelihood":
+        return cls(data.train.design, data.train.labels, len(data.classes), patience)
 
     def __post_init__(self) -> None:
         """Cut the rows into blocks, so that no step copies the whole of X."""
@@ -75,6 +80,11 @@ class Likelihood:
             slopes += more_slopes
             information += more_information
         return slopes, information
+
+    def score_variances(self, root: Array) -> Array:
+        """Return the variance of each row's z, given a root of the weights' covariance."""
+        blocks = (root.T @ x.T for x, _ in self.blocks)
+        return np.concatenate([np.einsum("ij,ij->j", block, block) for block in blocks])
 
 
 def _derivatives(design: Array, labels: Indices, weights: Array) -> tuple[Array, Array]:

@@ -13,9 +13,10 @@ import numpy as np
 from engine.arrays import Array
 from engine.description import levels_of
 from engine.exact.contrast import Results
-from engine.exact.inference import Z_95, weights_root
+from engine.exact.inference import weights_root
 from engine.exact.steps import step_of
 from engine.features import Part
+from engine.metrics import Z_95
 from engine.model import class_probabilities, sigmoid
 from engine.session import Session
 

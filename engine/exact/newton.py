@@ -42,10 +42,6 @@ class Iterate:
     step: Array  # to the bottom of the bowl
     decrement: float  # twice the fall in loss that the step promises
 
-    @property
-    def converged(self) -> bool:
-        return self.decrement < CONVERGED
-
 
 def iterates(objective: Objective, start: Array | None = None) -> Iterator[Iterate]:
     """Walk downhill from `start` or zero weights, and yield each place on the way."""
@@ -55,7 +51,7 @@ def iterates(objective: Objective, start: Array | None = None) -> Iterator[Itera
         gradient, curvature = objective.derivatives(weights)
         step = newton_step(gradient, curvature)
         yield Iterate(weights, curvature, step, abs(float(gradient @ step)))
-        if not (lower := _step_down(objective, weights, step, loss)):
+        if not (lower := step_down(objective, weights, step, loss)):
             return
         weights, loss = lower
 
@@ -69,10 +65,18 @@ def minimise(objective: Objective, start: Array | None = None) -> tuple[Array, b
     before = np.zeros(objective.size)
     for reached in iterates(objective, start):
         curvature = reached.curvature.diagonal()
-        if reached.converged and (abs(curvature - before) <= STEADY * before).all():
+        if reached.decrement < CONVERGED and (abs(curvature - before) <= STEADY * before).all():
             return reached.weights + reached.step, True
         before = curvature
     return reached.weights, False
+
+
+def approach(objective: Objective, close: float, start: Array | None = None) -> Iterate:
+    """Walk only until the decrement is below `close`, or else as far as the walk goes."""
+    for reached in iterates(objective, start):
+        if reached.decrement < close:
+            break
+    return reached
 
 
 def newton_step(gradient: Array, curvature: Array) -> Array:
@@ -83,7 +87,7 @@ def newton_step(gradient: Array, curvature: Array) -> Array:
     return np.asarray(np.linalg.solve(balanced, -gradient / size) / size)
 
 
-def _step_down(
+def step_down(
     objective: Objective, at: Array, step: Array, loss: float
 ) -> tuple[Array, float] | None:
     """Far from the bottom the bowl fits badly, so halve a step until it does not raise the loss."""

@@ -135,11 +135,8 @@ class Firth:
             )
         gradient, information = rows.derivatives(weights)
         root = np.asarray(np.linalg.cholesky(information))
-        whiten = np.linalg.inv(root)  # gives columns on which the information is the identity
-        blocks = (whiten @ x.T for x, _ in rows.blocks)
-        lengths = [np.einsum("ij,ij->j", block, block) for block in blocks]
         p = sigmoid(scores)
-        leverage = p * (1 - p) * np.concatenate(lengths)
+        leverage = p * (1 - p) * rows.score_variances(np.asarray(np.linalg.inv(root).T))
         loss = len(p) * log_loss(scores, rows.labels) - float(np.log(root.diagonal()).sum())
         gradient -= (leverage * (0.5 - p)) @ rows.design
         return _Parts(loss, gradient, root, rows.design, p, leverage)

@@ -42,9 +42,7 @@ def firth_fit(firth: Firth) -> tuple[Array, bool]:
 
     Newton's steps come first, while the curvature changes quickly, and cheaper ones after.
     """
-    for reached in newton.iterates(firth):
-        if reached.decrement < NEARLY_THERE:
-            break
+    reached = newton.approach(firth, NEARLY_THERE)
     with suppress(np.linalg.LinAlgError):
         _, place, mixing = focus(firth, reached.weights, newton.CONVERGED)
         if place.settled:

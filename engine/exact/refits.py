@@ -10,9 +10,9 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.errors import Refusal
-from engine.exact.basis import find_basis, raw_design
+from engine.exact.basis import find_basis, raw_design, safe_likelihood
 from engine.exact.likelihood import Likelihood, Patience, unlimited
-from engine.exact.newton import iterates, minimise
+from engine.exact.newton import approach, minimise
 from engine.exact.penalties import Firth
 from engine.exact.profiles import CLOSE, held_at_zero, profile
 from engine.exact.quasi_newton import Place, focus
@@ -100,9 +100,7 @@ class Refits:
         data, fit = self.session.data, self.session.fit
         if fit is None or fit.method != "maximum-likelihood" or fit.dropped:
             return None
-        likelihood = Likelihood(
-            data.train.design, data.train.labels, len(data.classes), self.patience
-        )
+        likelihood = Likelihood.of(data, self.patience)
         curvature = likelihood.derivatives(self.session.weights.T.ravel())[1]
         covariance = inverse_over(curvature)
         if covariance is None or not well_determined(data, covariance):
@@ -119,20 +117,17 @@ class Refits:
 
     def _least_loss(self, data: Dataset) -> tuple[float, int]:
         """Return the floor of the plain loss, and how many weights it takes to get there."""
-        likelihood = Likelihood(
-            data.train.design, data.train.labels, len(data.classes), self.patience
-        )
+        likelihood = Likelihood.of(data, self.patience)
         if found := shortcut(data, likelihood):
             return likelihood.loss(found[0]), likelihood.size
-        design = raw_design(data)
-        basis, _ = find_basis(design, data.names, self.patience)
-        likelihood = replace(likelihood, design=basis.apply(design))
+        _, likelihood = safe_likelihood(data, self.patience)
         if self.session.fit and self.session.fit.separation == "none":
             weights, arrived = minimise(likelihood)
             return likelihood.loss(weights) if arrived else math.nan, likelihood.size
         # Some weights run off for ever, but the loss still levels out.
-        level = (likelihood.loss(at.weights) for at in iterates(likelihood) if at.decrement < CLOSE)
-        return next(level, math.nan), likelihood.size
+        reached = approach(likelihood, CLOSE)
+        loss = likelihood.loss(reached.weights) if reached.decrement < CLOSE else math.nan
+        return loss, likelihood.size
 
     def _penalised_test(self, names: Collection[str]) -> tuple[float, int] | None:
         data, fit = self.session.data, self._firth
@@ -150,12 +145,8 @@ class Refits:
 
     @cached_property
     def _firth(self) -> _FirthFit:
-        data = self.session.data
-        design = raw_design(data)
-        basis, _ = find_basis(design, data.names, self.patience)
-        likelihood = Likelihood(basis.apply(design), data.train.labels, 2, self.patience)
+        basis, likelihood = safe_likelihood(self.session.data, self.patience)
         weights = basis.from_data_units(self.session.coefficients)
-        del design  # it can take 160 MB
         firth, best, mixing = focus(Firth(likelihood), weights, CLOSE / 1000)
         rugged = bool(self.session.fit and self.session.fit.separation == "complete")
         return _FirthFit(firth, best, basis.to_data_units(mixing), rugged)

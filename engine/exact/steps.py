@@ -28,11 +28,6 @@ def two_values(data: Dataset, column: str) -> tuple[float, float] | None:
     return (low, high) if low < high and ((values == low) | (values == high)).all() else None
 
 
-def is_zero_or_one(data: Dataset, column: str) -> bool:
-    """Whether a numeric column is a switch, with 0 for off and 1 for on."""
-    return two_values(data, column) == (0, 1)
-
-
 def step_of(data: Dataset, column: str, asked: dict[str, float]) -> float:
     """Return the step for a numeric column."""
     if column in asked:
@@ -94,7 +89,7 @@ def read_steps(data: Dataset, text: str) -> tuple[tuple[str, float], ...]:
             raise Refusal(f"A step is a number above 0, as in {name}=10, not “{typed[:50]}”.")
         if step <= 1 and name in data.logged:
             raise Refusal(f"A step multiplies a logged column: {name}=10 is a tenfold rise.")
-        if step != 1 and is_zero_or_one(data, name):
+        if step != 1 and two_values(data, name) == (0, 1):
             raise Refusal(
                 f"{name} is only ever 0 or 1, so 1 is compared with 0. Leave it out of per."
             )

@@ -9,21 +9,13 @@ def is_about_a_surface(session: Session) -> bool:
     An ordinary fit must bend in both. With a penalty, the boundary is the point of any bend.
     """
     data, fit = session.data, session.fit
-    if (
-        fit is None
-        or fit.about
-        or fit.per
-        or len(data.columns) != 2
-        or data.levels
-        or data.conditions
-    ):
+    if fit is None or fit.about or fit.per:
+        return False
+    if len(data.columns) != 2 or data.levels or data.conditions:
         return False
     raised = {factor.column for term in data.recipe.terms for factor in term if factor.power > 1}
-    return bool(raised) if fit.method == "l2" else len(raised) == 2 and _interact(session)
-
-
-def _interact(session: Session) -> bool:
-    return any(len({factor.column for factor in term}) > 1 for term in session.data.recipe.terms)
+    interact = any(len({factor.column for factor in term}) > 1 for term in data.recipe.terms)
+    return bool(raised) if fit.method == "l2" else len(raised) == 2 and interact
 
 
 def degree(session: Session) -> int:

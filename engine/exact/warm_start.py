@@ -5,26 +5,20 @@ curvature serves for step after step, and each step costs only a gradient.
 """
 
 from contextlib import suppress
-from typing import Protocol
 
 import numpy as np
 
 from engine.arrays import Array, Mask
-from engine.exact.likelihood import covariance_root
+from engine.exact.likelihood import Likelihood, covariance_root
+from engine.exact.penalties import Firth, Ridge
 
 CLOSE_ENOUGH = 1e-9  # a decrement: χ² is within this of its final value
 LEAST_PROGRESS = 8  # a step should divide the decrement by this, or the curvature is stale
 MOST_CURVATURES = 5  # too few for weights that run off to infinity to look as if they had settled
 
 
-class Smooth(Protocol):
-    def gradient(self, weights: Array) -> Array: ...
-
-    def derivatives(self, weights: Array) -> tuple[Array, Array]: ...
-
-
 def refit(
-    objective: Smooth,
+    objective: Likelihood | Ridge | Firth,
     weights: Array,
     curvature: Array,
     gradient: Array | None = None,

@@ -4,7 +4,8 @@ import statsmodels.api as sm
 
 from bot.actions import play
 from engine.errors import Refusal
-from engine.exact.inference import Z_95, estimates, probability_interval
+from engine.exact.inference import estimates, probability_interval
+from engine.metrics import Z_95
 from engine.model import class_probabilities, sigmoid
 from engine.session import Session
 from tests.support.fitting import HOURS, PASSED, named, random_problem, session_on
