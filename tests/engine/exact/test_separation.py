@@ -3,9 +3,12 @@ import sys
 from collections import Counter
 
 import numpy as np
+import pytest
 from scipy.optimize import linprog
+from scipy.special import expit
 
 from bot.actions import play
+from engine.exact.fit import exact_fit
 from engine.exact.likelihood import Likelihood
 from engine.exact.separation import by_linear_programme
 from tests.support.fitting import named, random_problem, session_on
@@ -61,3 +64,18 @@ for name in ("separable", "tumours", "tumours-outliers", "cancer", "penguins"):
 sys.exit("scipy.optimize" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_firths_fit_settles_on_a_razor_thin_gap_among_many_rows():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200_000, 2))
+    y = (x @ random.normal(size=2) > 0.3).astype(int)
+    data = session_on(named(x), y).data
+    weights, fit = exact_fit(data)
+    assert (fit.method, fit.separation, fit.converged) == ("firth", "complete", True)
+    # Firth's estimating equations: the residuals balance the leverages.
+    p = expit(data.train.design @ weights)
+    spread = np.sqrt(p * (1 - p))
+    axes, triangle = np.linalg.qr(data.train.design * spread[:, None])
+    score = data.train.design.T @ (y - p + (axes**2).sum(axis=1) * (0.5 - p))
+    assert np.linalg.solve(triangle.T, score) == pytest.approx(0, abs=1e-4)
