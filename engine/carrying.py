@@ -26,7 +26,8 @@ def carry_weights(weights: Array, old: Dataset, new: Dataset) -> Array:
     source, target = ([data.names.index(name) for name in shared] for data in (old, new))
     was, now = old.scaling.only(source), new.scaling.only(target)
     kept = weights[source]
-    carried[target] = kept if was.equals(now) else now.from_data_units(was.to_data_units(kept))
+    is_same = np.array_equal([was.centre, was.spread], [now.centre, now.spread])
+    carried[target] = kept if is_same else now.from_data_units(was.to_data_units(kept))
     return carried
 
 

@@ -45,9 +45,6 @@ class Scaling:
         """Return the scaling of some of the columns, the column of ones first."""
         return Scaling(self.centre[places], self.spread[places])
 
-    def equals(self, other: "Scaling") -> bool:
-        return np.array_equal([self.centre, self.spread], [other.centre, other.spread])
-
     def apply(self, design: Array) -> Array:
         return (design - self.centre) / self.spread
 

@@ -10,9 +10,9 @@ from engine.description import cross_table, levels_of
 from engine.errors import Refusal
 from engine.exact.contrast import Effect, Results
 from engine.exact.counted import fit_counts
-from engine.exact.fit import exact_fit
+from engine.exact.fit import exact_fit, ordinary_fit
 from engine.exact.inference import Estimate
-from engine.exact.likelihood import Patience, unlimited
+from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.refits import with_profiles
 from engine.exact.result import Fit
 from engine.features import INTERCEPT, design_matrix, expand
@@ -37,12 +37,16 @@ def crude_fits(session: Session, patience: Patience = unlimited) -> list[Crude]:
 
 def crude_results(session: Session, column: str, patience: Patience = unlimited) -> Results | None:
     """Fit one column alone, with the steps that the session's own fit was asked for."""
+    alone = _alone(session.data, column)
+    # One ordinary number takes milliseconds, so it is fitted even when time is up.
+    is_quick = alone.zero_weights().size == 2 and not levels_of(alone, column)
     try:
-        patience()
-        alone = _alone(session.data, column)
-        weights, fit = _read_off(alone, column) or exact_fit(alone, patience=patience)
+        if not (found := ordinary_fit(alone, Likelihood.of(alone)) if is_quick else None):
+            patience()
+            found = _read_off(alone, column) or exact_fit(alone, patience=patience)
     except Refusal:
         return None
+    weights, fit = found
     fit = replace(fit, per=session.fit.per if session.fit else ())
     fitted = with_profiles(Session(alone, weights, fit=fit), [], patience)
     results = Results(fitted, fitted.fit or fit)

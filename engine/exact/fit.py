@@ -37,11 +37,8 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
             "or add a penalty: /fit l2:1"
         )
     likelihood = Likelihood.of(data, patience)
-    if not l2 and (found := shortcut(data, likelihood)):
-        weights, covariance = found
-        errors = standard_errors(data.scaling.to_data_units(np.eye(terms)), covariance)
-        fit = Fit("maximum-likelihood", "none", -likelihood.loss(weights), standard_errors=errors)
-        return likelihood.shaped(weights), fit
+    if not l2 and (found := ordinary_fit(data, likelihood)):
+        return found
     try:
         with np.errstate(over="ignore", invalid="ignore"):
             coefficients, fit = _careful_fit(data, likelihood, l2)
@@ -51,6 +48,16 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
     if not np.isfinite([*coefficients.flat, *known, fit.firth_gain]).all():
         raise _too_extreme(data)
     return _on_training_scale(data, coefficients), fit
+
+
+def ordinary_fit(data: Dataset, likelihood: Likelihood) -> tuple[Array, Fit] | None:
+    """Fit data that needs no care, which is most data. Return None for the rest."""
+    if not (found := shortcut(data, likelihood)):
+        return None
+    weights, covariance = found
+    errors = standard_errors(data.scaling.to_data_units(np.eye(len(data.names))), covariance)
+    fit = Fit("maximum-likelihood", "none", -likelihood.loss(weights), standard_errors=errors)
+    return likelihood.shaped(weights), fit
 
 
 def _too_extreme(data: Dataset) -> Refusal:

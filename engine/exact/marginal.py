@@ -4,6 +4,7 @@ An odds ratio is the same for every row, but the change in p is not: it is large
 near ½. So work it out for each row, with its other columns as they are, and take the mean.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -102,7 +103,6 @@ class _Rows:
         no, yes = self.probabilities.T[:2]
         self.steepness = no * yes  # dp/dz, for two classes
         self.bend = self.steepness * (no - yes)  # and its own slope
-        self.mean_steepness = float(self.steepness.mean())
 
     @cached_property
     def _even_slant(self) -> Array:
@@ -110,9 +110,7 @@ class _Rows:
 
     def mean_slope(self, rises: Array) -> float:
         """Return the mean of dp/dz × `rises`, which may be one value for every row."""
-        if len(rises) == 1:
-            return self.mean_steepness * float(rises[0])
-        return float(self.steepness @ rises) / len(rises)
+        return float((self.steepness * rises).mean())
 
     def slant(self, rises: Array) -> Array:
         """Return how that mean changes with each weight, while `rises` stays."""
@@ -209,10 +207,7 @@ class _Moved:
 
 
 def _product(parts: list[Part], values: Array) -> Array:
-    product = np.ones(1)
-    for part in parts:
-        product = product * part.evaluate(values)
-    return product
+    return math.prod((part.evaluate(values) for part in parts), start=np.ones(1))
 
 
 def _slope(parts: list[Part], values: Array) -> Array:

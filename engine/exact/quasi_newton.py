@@ -65,7 +65,6 @@ def focus(firth: Firth, weights: Array, close: float) -> tuple[Firth, Place, Arr
 
 def settle(firth: Firth, start: Place, held: Array, close: float) -> Place:
     """Walk until the decrement is below `close`, with `held` @ weights staying as it is."""
-    place = start
     for place, decrement in walk(firth, start, held):
         if decrement < close:
             return replace(place, settled=True)

@@ -122,9 +122,8 @@ class _FoldFits:
             return refit(rest, start, curvature, gradient)
         if fit.method == "l2" and not fit.standard_errors:
             # A penalty on z-scores is one on these weights times the other folds' own spreads.
-            ridge = Ridge(
-                rest, fit.l2 * np.append(0, Scaling.z_scores(rest.design).spread[1:] ** 2)
-            )
+            spreads = Scaling.z_scores(rest.design).spread
+            ridge = Ridge(rest, fit.l2 * np.append(0, spreads[1:] ** 2))
             best = refit(ridge, start, curvature + ridge.stiffness, gradient + ridge.pull(start))
             return minimise(ridge, start)[0] if best is None else best
         if fit.method == "firth" and fit.separation == "quasi":  # else there are several peaks
