@@ -48,7 +48,7 @@ async def animation(person: Person) -> Timing:
 
 # Each job, its rounds, and whether it goes over a school's line.
 JOBS = [
-    *[(reply, 41, False), (surface, 15, False), (burst, 3, False), (animation, 5, False)],
+    *[(reply, 41, False), (surface, 15, False), (burst, 1, False), (animation, 5, False)],
     *[(reply, 15, True), (burst, 1, True)],
 ]
 
