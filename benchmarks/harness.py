@@ -15,7 +15,7 @@ async def running(module: str = "bot.cli") -> AsyncIterator[Server]:
         async with serving(Path(folder), module) as server:
             yield server
             assert "Traceback" not in server.log, server.log
-            assert not server.discord.broken_rules, server.discord.broken_rules
+            assert not server.discord.broken_rules, set(server.discord.broken_rules)
 
 
 async def milliseconds(work: Awaitable[object]) -> float:

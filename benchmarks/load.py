@@ -27,7 +27,8 @@ async def bursts(server: Server) -> None:
         people = [rooms[n % channels].classmate() for n in range(CLASS_SIZE)]
         calls = [await person.send("/train 1") for person in people]
         bystander = await milliseconds(server.teacher()("/train 1")) / 1000
-        assert all(answer.image for answer in await asyncio.gather(*calls))
+        for answer in await asyncio.gather(*calls):
+            assert answer.image, answer.text
         slowest = max(call.acknowledged_s for call in calls)
         last = max(call.answered_s for call in calls)
         row(f"{channels} channel(s)", f"{slowest:.2f}", f"{last:.2f}", f"{bystander:.2f}")

@@ -25,7 +25,8 @@ def broken_by_message(body, files):
         "content of at most 2,000 characters": len(body.get("content") or "") <= 2000,
         "texts of 1 to 4,000 characters in all": all(texts) and sum(map(len, texts)) <= 4000,
         "at most 40 components": len(parts) + len(items) <= 40,
-        "each file is shown": sorted(media["url"] for media in shown)
+        "each file is shown under Components V2": not is_v2
+        or sorted(media["url"] for media in shown)
         == sorted(f"attachment://{name}" for name in files),
         "placeholders of at most 150 characters": all(len(m["placeholder"]) <= 150 for m in menus),
         "nobody can be pinged": body.get("allowed_mentions") == {"parse": []},

@@ -111,6 +111,7 @@ class Analysis(Topic, name="Look and report"):
 async def _export(exchange: Exchange, session: Session, revision: int, limit: int) -> list[File]:
     if session.fit is None:
         return await compute(lambda: export_files(session, revision, limit))
+    exchange.acknowledge()  # a report is too large for a first response, so let this travel now
     report = await compute(lambda: draft_report(session))
     images = await asyncio.gather(*map(exchange.draw, report.pictures))
     return await compute(lambda: export_files(session, revision, limit, report, images), WRITING)
