@@ -14,6 +14,7 @@ from tests.support import limits, payloads
 from tests.support.payloads import EPHEMERAL, GUILD
 
 GOOD_TOKEN = "a-secret-loopback-token"
+PROGRESS = ("The bot is busy, and you are number", "Still fitting")
 
 
 @dataclass
@@ -111,6 +112,7 @@ class Discord:
         )  # next edits: "reset", an HTTP status or an Event to await
         self.follow_up_faults = collections.deque()  # HTTP statuses
         self.downloads = {}
+        self.no_answers = (WITHDRAWN,)  # how the messages start that a call goes on waiting after
         self.line = None  # a Line, to be as far away as the real Discord
         self.ready = asyncio.Event()
         self.socket = None
@@ -262,7 +264,7 @@ class Discord:
             case int(status):
                 return _json({"code": 50013 if status == 403 else 0, "message": "Fault"}, status)
         message = self._messages.get(int(request.match_info.get("id", 0)), call.original)
-        if self._fill(message, body, files).text != WITHDRAWN:
+        if not self._fill(message, body, files).text.startswith(self.no_answers):
             call.finish(message)
         return _json(self._describe(message))
 
@@ -277,7 +279,8 @@ class Discord:
         # As on Discord, a first follow-up fills a "thinking…" message and keeps its visibility.
         thinking = not call.original.body
         message = call.original if thinking else self._new_message(call, body)
-        call.finish(self._fill(message, body, files))
+        if not self._fill(message, body, files).text.startswith(self.no_answers):
+            call.finish(message)
         return _json(self._describe(message))
 
     def messages(self, channel):

@@ -63,6 +63,10 @@ async def help_and_lessons(walk, teacher):
     await walk.press(student, step, "Do it")
     await walk.press(student, step, "Leave", "You have left")
     await walk.press(student, await student("/lesson"), "Resume")
+    step = await student("/lesson thresholds")
+    while "Threshold…" not in step.buttons:
+        step = await student.press(step, "Next")
+    await walk.fill(student, step, "Threshold…", "0.3")
     await walk.send(teacher, "/lesson tour")
 
 
