@@ -11,6 +11,21 @@ document.addEventListener("keydown", (event) => {
   input.form.requestSubmit();
 }, true);
 
+// SimCord drops a line that is sent while the page is busy, as it is just after loading.
+let sent = null;
+let waiting = null;
+document.addEventListener("submit", (event) => {
+  const input = event.target.querySelector("#channel-composer-input");
+  if (!input) return;
+  const line = input.value;
+  clearTimeout(waiting);
+  if (!actions.admissionBlocked()) {
+    sent = line;
+  } else if (line !== sent || state.pendingAction?.kind !== "send_message") {
+    waiting = setTimeout(() => input.value === line && input.form.requestSubmit(), 50);
+  }
+}, true);
+
 // Follow the reply that is new or newly reworded, until the reader moves the page.
 const PICTURE = "img.attachment-image, img.gallery-image";
 const TEXT = ".message-content, .text-display";

@@ -1,6 +1,6 @@
-"""What the demo adds to SimCord's page: whole lines run, and the newest reply stays in view.
+"""What the demo adds to SimCord's page: whole lines run, and the newest picture is in view at once.
 
-SimCord has no hooks for either, so this reaches into it. Its version is pinned.
+SimCord has no hooks for these, so this reaches into it. Its version is pinned.
 """
 
 import json
@@ -24,6 +24,7 @@ STYLE = "\n.component-gallery { max-width: min(100%, max(300px, 50vh)); }\n"
 def adapt(preview: Any, simulation: Simulation) -> None:
     """Call this before the preview is entered."""
     _run_typed_lines(preview, simulation)
+    _serve_pictures_as_they_are(preview)
     _add_script_and_style(preview, simulation)
 
 
@@ -64,6 +65,17 @@ def _refuse(simulation: Simulation, member: int, refusal: Refusal) -> None:
         interaction_metadata={"user": {"id": str(member)}},
         broadcast=False,
     )
+
+
+def _serve_pictures_as_they_are(preview: Any) -> None:
+    """SimCord would start a process to re-encode each: a long wait after a change of viewer."""
+    prepare = preview._prepare_asset
+
+    async def prepare_asset(page: str | None, asset: str, **options: Any) -> Any:
+        original = await prepare(page, asset, download=True)
+        return original if original[0] == "image/png" else await prepare(page, asset, **options)
+
+    preview._prepare_asset = prepare_asset
 
 
 def _add_script_and_style(preview: Any, simulation: Simulation) -> None:

@@ -2,7 +2,14 @@ import asyncio
 
 import pytest
 
-from tests.support.browser import CHROMIUM, PICTURE, demo_page, type_line, wait_until_on_screen
+from tests.support.browser import (
+    CHROMIUM,
+    PICTURE,
+    answer_to,
+    demo_page,
+    type_line,
+    wait_until_on_screen,
+)
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
@@ -30,3 +37,26 @@ async def test_a_newcomer_types_whole_lines_and_sees_each_answer(tmp_path, size)
                 assert said in reply.inner_text() and "Only you" in reply.inner_text()
 
     await asyncio.to_thread(browse)  # Playwright runs an event loop of its own
+
+
+@pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
+async def test_a_line_sent_while_the_page_is_busy_runs_once_and_pictures_come_unchanged(tmp_path):
+    def browse():
+        with demo_page(tmp_path) as page:
+            served, held = [], []
+            page.on("response", served.append)
+            reply = type_line(page, "/train 5")
+            page.route("**/api/action", lambda route: held.append(route), times=1)
+            reply.get_by_role("button", name="Train 10").click()
+            page.locator("#channel-composer-input").click()
+            page.keyboard.insert_text("/train 100")
+            page.keyboard.press("Enter")
+            page.keyboard.press("Enter")
+            reply = answer_to(page, held[0].continue_)
+            wait_until_on_screen(page, reply.locator(PICTURE))
+            assert "epoch 115" in reply.inner_text()
+            assert "epoch 116" in type_line(page, "/train 1").inner_text()
+            pictures = [r.headers for r in served if "/api/assets/" in r.url and r.ok]
+            assert pictures and not any("x-simcord-media-metadata" in p for p in pictures)
+
+    await asyncio.to_thread(browse)
