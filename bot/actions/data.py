@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from bot.actions.action import HOLDOUT, SEED, SHARE, Action
+from bot.actions.fitting import ExactFit
 from bot.wording import data_notes
 from bot.workers.costs import Size
 from bot.workers.queue import Cost
-from bot.workers.timed_fit import fit_in_time
 from engine import edits
 from engine.catalogue import CATALOGUE
 from engine.errors import Refusal, fold, pick
@@ -135,10 +135,7 @@ class Target(Action, frozen=True):
 
 def fit_again(session: Session, options: FitOptions) -> Session:
     """Fit with the options that still apply. If no fit can be had, the session stays as it is."""
-    data = session.data
-    per = ", ".join(f"{name}={step!r}" for name, step in options.per if name in data.columns)
-    about = options.about if options.about in data.columns else None
     try:
-        return fit_in_time(session, options.l2, per, about)
+        return ExactFit.as_before(options, session.data).apply(session)
     except Refusal:
         return session

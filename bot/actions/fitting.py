@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from bot.actions.action import L2, SHARE, Action
+from bot.wording import exact
 from bot.wording.equations import query_answer
 from bot.workers.costs import Size
 from bot.workers.queue import Cost
 from bot.workers.timed_fit import fit_in_time
 from engine import query
+from engine.dataset import Dataset
 from engine.errors import Refusal
+from engine.learning import FitOptions
 from engine.session import Session
 
 
@@ -20,6 +23,16 @@ class ExactFit(Action, frozen=True):
 
     def __post_init__(self) -> None:
         L2.check("l2", self.l2)
+
+    @classmethod
+    def as_before(cls, options: FitOptions | None, data: Dataset) -> "ExactFit":
+        """Keep those of an earlier fit's options that still apply to these terms."""
+        if options is None:
+            return cls()
+        amounts = set(data.columns) - {*data.levels, *data.groups}
+        per = ", ".join(f"{name}={exact(step)}" for name, step in options.per if name in amounts)
+        about = options.about if options.about in data.columns else None
+        return cls(options.l2 or None, per or None, about)
 
     def apply(self, session: Session) -> Session:
         return fit_in_time(session, self.l2, self.per, self.about)

@@ -33,18 +33,22 @@ def outcome_buttons(kind: RoomKind, revision: Revision) -> list[Button]:
     return [Button("Swap outcome", control("swap", kind.name, revision.number, place))]
 
 
-def weight_rows(kind: RoomKind, revision: Revision, seat: Seat | None = None) -> list[ControlRow]:
-    """Offer a step down and up for each weight, and the form. With `seat`, only what it may do."""
+def weight_rows(kind: RoomKind, revision: Revision, seat: Seat) -> list[ControlRow]:
+    return in_rows(*weight_buttons(kind, revision, seat))
+
+
+def weight_buttons(kind: RoomKind, revision: Revision, seat: Seat) -> list[list[Button]]:
+    """Offer, in groups, a step down and up for each weight that may be moved, and the form."""
     shown = kind.name, revision.number
     taps = [
         Button(str(tap), control("nudge", *shown, dial, int(tap.is_up)))
         for dial in dials_of(revision.session)
         for tap in (nudge(dial, is_up=False), nudge(dial, is_up=True))
-        if seat is None or kind.allows(seat, tap)
+        if kind.allows(seat, tap)
     ]
     if kind.is_shared or not taps:
         return []
-    return in_rows(taps[:-2], [*taps[-2:], Button("Set…", control("values", *shown))])
+    return [taps[:-2], taps[-2:], [Button("Set…", control("values", *shown))]]
 
 
 def learning_buttons(seat: Seat, kind: RoomKind, revision: Revision) -> list[Button]:

@@ -37,14 +37,13 @@ def view_menu(kind: RoomKind, revision: Revision, shown: str) -> Menu:
 
 
 def data_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
+    return [*column_menus(seat, kind, revision), *data_set_menus(seat, kind, revision)]
+
+
+def data_set_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
     """A cloud's few sets of terms share the menu of data sets. A table's columns have their own."""
     data = revision.session.data
-    menus, options = [], []
-    if kind.allows(seat, Features()):
-        if data.is_cloud:
-            options += _cloud_terms(data.recipe.terms)
-        else:
-            menus += _column_menus(kind, revision)
+    options = [*_cloud_terms(data)] if data.is_cloud and kind.allows(seat, Features()) else []
     placeholder = "Other terms or data" if options else "Other data"
     if kind.allows(seat, LoadDataset(data.recipe.source)):
         sets = dict.fromkeys(seat.course_data, "from your course")
@@ -53,9 +52,7 @@ def data_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
             _loading(name, about) for name, about in sets.items() if name != data.recipe.source
         )
         options += [option for option in others if len(option.value) <= MAX_OPTION_TEXT]
-    if options:
-        menus.append(Menu(placeholder, act(kind, revision), options[:MAX_OPTIONS]))
-    return menus
+    return [Menu(placeholder, act(kind, revision), options[:MAX_OPTIONS])] if options else []
 
 
 @lru_cache(maxsize=16)
@@ -93,7 +90,9 @@ def _offered_columns(data: Dataset) -> list[list[str]]:
     return [names[start : start + MAX_OPTIONS] for start in starts] if len(names) > 1 else []
 
 
-def _column_menus(kind: RoomKind, revision: Revision) -> list[Menu]:
+def column_menus(seat: Seat, kind: RoomKind, revision: Revision) -> list[Menu]:
+    if revision.session.data.is_cloud or not kind.allows(seat, Features()):
+        return []
     data, menus = revision.session.data, []
     for page, names in enumerate(_offered_columns(data)):
         options = [

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from bot.actions.action import Command
 from bot.replies import buttons
-from bot.replies.menus import data_menus, view_menu
+from bot.replies.menus import column_menus, data_set_menus, view_menu
 from bot.replies.reply import Reply
 from bot.rooms.kinds import RoomKind
 from bot.rooms.models import Change
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
-from bot.views.catalogue import VIEWS
 from bot.views.listings import Listing
 from bot.wording import escape, first_words, lines
 from bot.wording.controls import Button, ControlRow, control
@@ -25,6 +24,7 @@ log = logging.getLogger(__name__)
 
 NO_PICTURE = "-# The picture could not be drawn this time. `/show` tries again."
 NAME_WORDS, ACTION_WORDS = 3, 5  # with the room's label, a heading has 12 at most
+MOST_ROWS = 6  # of controls
 
 
 def heading(kind: RoomKind, revision: Revision, changed: bool = False) -> str:
@@ -50,32 +50,32 @@ def model_reply(
     body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
     swap = buttons.outcome_buttons(kind, after) if command.reports_fit else []
     view = command.view_of(after.session)
-    is_report = body.stays or VIEWS[view].refits  # which weights set by hand would not move
-    taps = [] if is_report else buttons.weight_rows(kind, after, seat)
-    rows = model_rows(seat, kind, after, view, [*swap, *extra], taps)
+    rows = _rows(seat, kind, after, view, [*swap, *extra])
     is_unexplained = after.action and after.author is None  # such as the withdrawal of a file
     last = f"-# Last change: {escape(after.action)}" if is_unexplained else ""
     text = lines(body.text, last, kind.pointer(seat, after))
     return replace(body, heading=heading(kind, after, changed), text=text, rows=rows)
 
 
-def model_rows(
-    seat: Seat,
-    kind: RoomKind,
-    revision: Revision,
-    view: str,
-    extra: Sequence[Button] = (),
-    taps: Sequence[ControlRow] = (),
+def _rows(
+    seat: Seat, kind: RoomKind, revision: Revision, view: str, extra: list[Button]
 ) -> list[ControlRow]:
     """What is tapped most comes first, and keeps its place from one tap to the next."""
-    always = [*buttons.undo_buttons(kind, revision), buttons.details_button(kind, revision, view)]
     learning = buttons.learning_buttons(seat, kind, revision)
-    return [
-        *taps,
-        *buttons.in_rows(learning, always, kind.buttons(seat, revision), [*extra]),
-        *data_menus(seat, kind, revision),
-        view_menu(kind, revision, view),
-    ]
+    rows = buttons.in_rows(
+        *buttons.weight_buttons(kind, revision, seat),
+        learning[:-2],  # "Fit" may fill up the row above the two that train
+        learning[-2:],
+        [*buttons.undo_buttons(kind, revision), buttons.details_button(kind, revision, view)],
+        kind.buttons(seat, revision),
+        extra,
+    )
+    rows += column_menus(seat, kind, revision)
+    # Whoever is at work on a file or reading a result has least need of other data.
+    is_busy = view != "model" or revision.session.data.recipe.upload is not None
+    if not is_busy or len(rows) + 2 <= MOST_ROWS:
+        rows += data_set_menus(seat, kind, revision)
+    return [*rows, view_menu(kind, revision, view)]
 
 
 def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -> Reply:
@@ -85,7 +85,9 @@ def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -
         for label, target in [("Previous rows", listing.page - 1), ("More rows", listing.page + 1)]
         if 1 <= target <= listing.pages
     ]
-    rows = buttons.in_rows(turns, kind.buttons(seat, revision))
+    rows = buttons.in_rows(
+        turns, *buttons.weight_buttons(kind, revision, seat), kind.buttons(seat, revision)
+    )
     rows.append(view_menu(kind, revision, listing.view))
     return Reply(lines(note, listing.text), rows=rows, heading=heading(kind, revision))
 

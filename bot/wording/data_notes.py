@@ -17,7 +17,7 @@ from engine.rows import chosen_rows
 from engine.session import Session
 from engine.terms import plain_terms
 
-MOST_TERMS_NAMED = 6
+MOST_TERMS_NAMED, MOST_REMOVED_NAMED = 6, 3
 
 
 def redraw_note(setting: str, value: float, before: Session, after: Session) -> str:
@@ -163,22 +163,31 @@ def features_note(typed: str | None, before: Session, after: Session) -> str:
         at_zero = "" if after.fit else ", at weight 0 until trained"
         notes.append(f"New{at_zero}: {_terms(data, added)}.")
     if removed := _features_not_in(data, old):
-        notes.append(f"Removed: {_terms(old, removed)}.")
+        notes.append(f"Removed: {_terms(old, removed, MOST_REMOVED_NAMED)}.")
+        if after.learning.fit and not after.fit:
+            notes.append("The weights are still the old fit's. `/fit` updates them.")
     if data.recipe.standardize != old.recipe.standardize:
         scale = "z-scores" if data.recipe.standardize else "the data's own units"
         notes.append(f"Training now works on {scale}.")
-    if categories := {name: at for name, at in data.levels.items() if name not in data.groups}:
-        firsts = [f"{named(name)} = {named(next(iter(at)))}" for name, at in categories.items()]
+    if firsts := [first for first in _references(data) if first not in _references(old)]:
         notes.append(f"Other levels are compared with {listed(firsts, 4)}.")
     if data.is_softmax and data.classes != old.classes:
         notes.append(f"Other classes are compared with **{named(data.classes[0])}**.")
     if typed and (identifiers := usable_terms(typed, data.table)[1]):
         left_out = escape(listed(identifiers, 4))
         notes.append(f"Left out, as text that differs in every row: {left_out}.")
-    notes += [_missing_cells(old, data), _redrawn(old, data)]
+    notes += [_missing_cells(old, data, was_fitted=bool(before.learning.fit)), _redrawn(old, data)]
     if before.would_leak_into(data):
         notes.append(_weights(before, after))
     return lines(*notes)
+
+
+def _references(data: Dataset) -> list[str]:
+    return [
+        f"{named(name)} = {named(next(iter(levels)))}"
+        for name, levels in data.levels.items()
+        if name not in data.groups
+    ]
 
 
 def _features_not_in(other: Dataset, data: Dataset) -> list[str]:
@@ -186,19 +195,19 @@ def _features_not_in(other: Dataset, data: Dataset) -> list[str]:
     return [name for at, name in enumerate(data.names) if at not in shared]
 
 
-def _missing_cells(old: Dataset, new: Dataset) -> str:
+def _missing_cells(old: Dataset, new: Dataset, was_fitted: bool) -> str:
     was, now = (np.concatenate([split.rows for split in data.splits]) for data in (old, new))
     lost, back = (int(np.isin(a, b, invert=True).sum()) for a, b in [(was, now), (now, was)])
     changes = [f"Missing cells cost {count(lost, 'more row')}."] if lost else []
     if back:
         changes.append(f"{count(back, 'row')} with a missing cell came back.")
-    if changes:
+    if changes and was_fitted:
         changes.append("AIC cannot be compared with that of a fit on the earlier rows.")
     return " ".join(changes)
 
 
-def _terms(data: Dataset, names: Iterable[str]) -> str:
-    return listed([named(term_label(data, name)) for name in names], MOST_TERMS_NAMED)
+def _terms(data: Dataset, names: Iterable[str], most: int = MOST_TERMS_NAMED) -> str:
+    return listed([named(term_label(data, name)) for name in names], most)
 
 
 def target_note(before: Session, after: Session) -> str:

@@ -61,7 +61,7 @@ QUERY = "/weights 1 0", "/bias 0", "/probability 1 -2"
             "done again",
             "until",
         ),
-        (["/dataset penguins", "/features bill_length_mm, sex"], "cost 9 more rows. AIC", "back"),
+        (["/dataset penguins", "/features bill_length_mm, sex"], "cost 9 more rows.", "AIC"),
         (
             ["/dataset hours exclude:1-3", "/dataset current exclude:3"],
             "row 3. Back in use: rows 1-2",

@@ -127,3 +127,45 @@ def test_no_view_speaks_of_the_odds_of_pass(line):
     for name, view in VIEWS.items():
         if view.suits(session) and not view.listing:
             assert not re.search(r"odds of pass\b", details(session, name).text), name
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+async def test_every_private_reply_about_few_weights_has_the_taps(teacher, columns):
+    taps = {"w1 −", "w1 +", "b −", "b +", "Set…"}
+    replies = [await teacher("/upload target:passed", file=survey(columns))]
+    for line in ["/show view:data", "/train 2", "/fit", "/show view:summary", "/show view:roc"]:
+        replies.append(await teacher(line))
+    for reply in replies:
+        assert taps <= set(reply.buttons), reply.text
+        assert ("w2 +" in reply.buttons) == (columns == 2)
+        assert sum("components" in part for part in reply.parts) <= 6, reply.text
+    moved = await teacher.press(await teacher("/fit"), "w1 +")
+    assert moved.private and not moved.in_place and "w1 +" in moved.text
+
+
+async def test_the_fit_button_keeps_the_options_that_still_apply(teacher):
+    await teacher("/upload target:passed", file=("ward.csv", ward()))
+    fitted = await teacher("/fit per:age=10, dose=2 about:dose")
+    again = await teacher.press(await teacher.choose(fitted, "age", "dose"), "Fit")
+    assert "dose" in again.text.split("adjusted")[0].split("For your report")[1]
+    assert "per:age=10, dose=2" in again.text
+    again = await teacher.press(await teacher("/features age, C(dose)"), "Fit")
+    assert "per:age=10 about:dose" in again.text
+    again = await teacher.press(await teacher.choose(again, "age"), "Fit")
+    assert "per:age=10\n" in again.text
+
+
+def ward():
+    random = np.random.default_rng(2)
+    rows = (
+        f"{random.integers(20, 80)},{random.integers(4)},{'ab'[n % 3 > 0]},{n % 2}"
+        for n in range(200)
+    )
+    return "\n".join(["age,dose,site,passed", *rows]).encode()
+
+
+async def test_dropping_a_column_says_only_what_is_news(teacher):
+    loaded = await teacher("/upload target:passed", file=("ward.csv", ward()))
+    fewer = await teacher.choose(await teacher.press(loaded, "Fit"), "age", "site")
+    assert "still the old fit's" in fewer.text and "compared with" not in fewer.text
+    assert "compared with dose = 0." in (await teacher("/features site, C(dose)")).text

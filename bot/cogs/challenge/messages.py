@@ -35,7 +35,9 @@ def challenge_results(challenge: Challenge, entries: Sequence[Entry]) -> Reply:
     best = start.with_weights(best_within(train.design, train.labels, WEIGHT.high))
     losses = [entry.loss for entry in entries]
     summary = "Nobody entered."
-    if losses:
+    if len(losses) == 1:
+        summary = f"**1 entry**, with a log-loss of **{loss(losses[0])}**."
+    elif losses:
         summary = (
             f"**{count(len(losses), 'entry', 'entries')}**. The lowest log-loss is "
             f"**{loss(losses[0])}** and the median is {loss(statistics.median(losses))}."

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.actions import parse_command
 from bot.actions.action import WEIGHT, Action, Show
 from bot.actions.by_thumb import PLACES, dials_of, exact_values, nudge
+from bot.actions.fitting import ExactFit
 from bot.chat.exchange import Exchange
 from bot.chat.topic import Topic, handles
 from bot.replies.details import details
@@ -27,6 +28,8 @@ class Controls(Topic):
     @handles("act")
     async def act(self, exchange: Exchange, kind: str, revision: str, *line: str) -> None:
         command = parse_command(":".join(line))
+        if command == ExactFit():
+            command = await self._fit_as_before(exchange, kind)
         if isinstance(command, Show):
             await self.look(exchange.interaction, command, (kind, revision))
         elif isinstance(command, Action):
@@ -86,6 +89,13 @@ class Controls(Topic):
             return replace(reply, rows=[seat.kind.task_buttons(seat)])
 
         await exchange.send(await self.in_turn(exchange, seat, view, word))
+
+    async def _fit_as_before(self, exchange: Exchange, kind: str) -> ExactFit:
+        """A button has no options to type, so it keeps those of the last fit."""
+        seat = await self.seat(exchange, kind)
+        self.expect_model(exchange, seat)
+        session = (await self.models.current(seat)).session
+        return ExactFit.as_before(session.learning.fit, session.data)
 
     async def _pictured(self, seat: Seat, kind_name: str, number: int) -> Session:
         """Return the model that a message shows, which may have been changed since."""
