@@ -3,6 +3,7 @@
 SimCord has no hooks for these, so this reaches into it. Its version is pinned.
 """
 
+import io
 import json
 from collections.abc import Mapping
 from importlib.resources import files
@@ -10,6 +11,7 @@ from typing import Any
 
 import discord
 from aiohttp import web
+from PIL import Image
 
 from bot.local.simulation import Simulation
 from bot.local.typed import MissingFile, send_line
@@ -72,8 +74,14 @@ def _serve_pictures_as_they_are(preview: Any) -> None:
     prepare = preview._prepare_asset
 
     async def prepare_asset(page: str | None, asset: str, **options: Any) -> Any:
-        original = await prepare(page, asset, download=True)
-        return original if original[0] == "image/png" else await prepare(page, asset, **options)
+        kind, content, name = await prepare(page, asset, download=True)
+        if kind != "image/png":
+            return await prepare(page, asset, **options)
+        record = preview._get_page(page).assets[asset]
+        # Without its size, the page would jump whenever it draws the picture again.
+        record.width, record.height = Image.open(io.BytesIO(content)).size
+        record.validated = True
+        return kind, content, name
 
     preview._prepare_asset = prepare_asset
 

@@ -26,6 +26,11 @@ async def test_a_newcomer_types_whole_lines_and_sees_each_answer(tmp_path, size)
                 reply = type_line(page, line, paste)
                 wait_until_on_screen(page, reply.locator(PICTURE))
                 assert said in reply.inner_text().lower()
+            reply = type_line(page, "/sandbox")
+            wait_until_on_screen(page, reply.locator(PICTURE))
+            reply.get_by_role("combobox").last.click()
+            reply.get_by_role("option", name="sigmoid").first.click()
+            reply.get_by_text("Accuracy").wait_for(state="detached")
             for line, said in [
                 ("/weights 9", "w1 must be a number from −5 to 5"),
                 ("/tarin 5", "Did you mean “train”?"),
@@ -57,6 +62,7 @@ async def test_a_line_sent_while_the_page_is_busy_runs_once_and_pictures_come_un
             assert "epoch 115" in reply.inner_text()
             assert "epoch 116" in type_line(page, "/train 1").inner_text()
             pictures = [r.headers for r in served if "/api/assets/" in r.url and r.ok]
-            assert pictures and not any("x-simcord-media-metadata" in p for p in pictures)
+            assert pictures and not any("x-media-kind" in p for p in pictures), "re-encoded"
+            assert all("x-display-height" in p for p in pictures)
 
     await asyncio.to_thread(browse)

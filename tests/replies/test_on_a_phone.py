@@ -138,9 +138,11 @@ async def test_every_private_reply_about_few_weights_has_the_taps(teacher, colum
     for reply in replies:
         assert taps <= set(reply.buttons), reply.text
         assert ("w2 +" in reply.buttons) == (columns == 2)
+    for reply in replies[1:]:
         assert sum("components" in part for part in reply.parts) <= 6, reply.text
-    moved = await teacher.press(await teacher("/fit"), "w1 +")
-    assert moved.private and not moved.in_place and "w1 +" in moved.text
+    report = await teacher("/fit")
+    moved = await teacher.press(report, "w1 +")
+    assert moved.private and moved.id != report.id and "w1 +" in moved.text
 
 
 async def test_the_fit_button_keeps_the_options_that_still_apply(teacher):

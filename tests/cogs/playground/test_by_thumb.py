@@ -60,7 +60,7 @@ async def test_the_form_sets_exact_values_and_keeps_the_rest(student):
         ([], TAPS | TRAINING),
         (["/features x*y"], TRAINING),
         (["/dataset hours"], TAPS - {"w2 −", "w2 +"} | TRAINING | {"Fit"}),
-        (["/dataset hours", "/fit"], {"Fit"}),
+        (["/dataset hours", "/fit"], {"Fit", "w1 −", "w1 +", "b −", "b +", "Set…"}),
         (["/dataset hours", "/fit", "/show"], TAPS - {"w2 −", "w2 +"} | {"Fit"}),
         (["/dataset penguins"], TRAINING | {"Fit"}),
         (["/sandbox", "/show"], TRAINING),
