@@ -171,3 +171,12 @@ async def test_dropping_a_column_says_only_what_is_news(teacher):
     fewer = await teacher.choose(await teacher.press(loaded, "Fit"), "age", "site")
     assert "still the old fit's" in fewer.text and "compared with" not in fewer.text
     assert "compared with dose = 0." in (await teacher("/features site, C(dose)")).text
+
+
+async def test_a_report_keeps_its_columns_ticked_and_its_form_names_the_scale(teacher):
+    loaded = await teacher("/upload target:passed", file=("ward.csv", ward()))
+    report = await teacher.press(await teacher.choose(loaded, "age", "dose"), "Fit")
+    ticked = [option["label"] for option in report.menu["options"] if option.get("default")]
+    assert ticked == ["age", "dose"]
+    form = await teacher.press(report, "Set…")
+    assert all("On z-scores" in field["placeholder"] for field in form.fields.values())

@@ -116,5 +116,6 @@ class Controls(Topic):
 def _field(session: Session, dial: str) -> Field:
     place, data = PLACES[dial], session.data
     meaning = f"the weight of {brief(term_label(data, data.names[place]), 24)}"
-    hint = f"Empty keeps {number(session.weights[place])}"
+    scale = "On z-scores. " if data.recipe.standardize else ""
+    hint = f"{scale}Empty keeps {number(session.weights[place])}"
     return Field(f"{dial}: {meaning if place else 'the bias'}", "", hint, False, longest=20)
