@@ -16,6 +16,7 @@ from bot.chat.delivery import Parcel, modal, persistently
 from bot.chat.incoming import member_of, shown_picture, stays
 from bot.chat.updates import Boards
 from bot.chat.uplink import Uplink
+from bot.plots.chart import Animation
 from bot.replies.model_reply import NO_PICTURE
 from bot.replies.reply import Reply
 from bot.rooms.keys import Member
@@ -162,6 +163,8 @@ class Exchange:
         if reply.picture is None:
             return parcel
         self.start_drawing(reply.picture)
+        if isinstance(reply.picture.chart, Animation):
+            self.acknowledge()  # a film is too large for a first response
         await asyncio.sleep(0)
         _ = parcel.view  # laid out while the picture is drawn
         if image := await self.draw(reply.picture):

@@ -18,7 +18,7 @@ class Prose:
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     """One row of a table. An indented one belongs to the last one above it that is not."""
 
     cells: Sequence[str]
@@ -26,12 +26,12 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Grid:
+class NumberedTable:
     """A numbered table."""
 
     caption: str
     header: Sequence[str]
-    lines: Sequence[Line]
+    lines: Sequence[TableLine]
     note: str = ""
     labels: int = 1  # how many columns hold words, before those that hold figures
 
@@ -50,4 +50,4 @@ class Figure:
     picture: Picture
 
 
-Block = Heading | Prose | Grid | Figure
+Block = Heading | Prose | NumberedTable | Figure

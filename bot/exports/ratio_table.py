@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from bot.exports.blocks import Grid, Line
+from bot.exports.blocks import NumberedTable, TableLine
 from bot.exports.phrases import NONE, column_name, name_of, outcome_of, p_cell
 from bot.wording.description import ratio_and_interval
 from bot.wording.ratios import cell, compared, place
@@ -16,7 +16,9 @@ CRUDE, REFERENCE = "Crude OR (95% CI)", "1 (reference)"
 MOST_LINES = 1000  # over all classes
 
 
-def ratio_tables(results: Results, crude: Sequence[Crude], patience: Patience) -> list[Grid]:
+def ratio_tables(
+    results: Results, crude: Sequence[Crude], patience: Patience
+) -> list[NumberedTable]:
     """Return a table for each class but the reference."""
     data, fit = results.session.data, results.fit
     has_crude = len(results.columns) > 1 or fit.method == "l2"
@@ -37,7 +39,7 @@ def ratio_tables(results: Results, crude: Sequence[Crude], patience: Patience) -
         caption = f"{title} for {outcome_of(data, outcome)}"
         if data.is_softmax:
             caption += f" against {name_of(data.classes[0])}"
-        grid = Grid(caption, header, lines[:most]).without(*unused)
+        grid = NumberedTable(caption, header, lines[:most]).without(*unused)
         note = _note(results, grid.lines, has_crude)
         if len(lines) > most:
             note += f" The last {len(lines) - most:,} rows are left out: see coefficients.csv."
@@ -47,7 +49,7 @@ def ratio_tables(results: Results, crude: Sequence[Crude], patience: Patience) -
 
 def _lines(
     results: Results, effect: Effect, crude: Mapping[tuple[Pair, str], str], outcome: str
-) -> list[Line]:
+) -> list[TableLine]:
     data = results.session.data
     name = column_name(data, effect.column)
     known = {c.pair: c for c in effect.contrasts if c.change.outcome == outcome}
@@ -66,17 +68,19 @@ def _lines(
     for overall in dict.fromkeys(replace(pair, stratum=()) for pair in pairs):
         within = [pair for pair in pairs if pair.stratum and replace(pair, stratum=()) == overall]
         adjusted = ["", ""] if within else _figures(known.get(overall))
-        lines.append(Line([label(overall), crude.get((overall, outcome), NONE), *adjusted], True))
+        lines.append(
+            TableLine([label(overall), crude.get((overall, outcome), NONE), *adjusted], True)
+        )
         for pair in within:
             where = f"\u2003at {place(data, pair.stratum, name_of)}"
-            lines.append(Line([where, "", *_figures(known.get(pair))], True))
+            lines.append(TableLine([where, "", *_figures(known.get(pair))], True))
     if has_levels and pairs:
         reference = cell(data, effect.column, pairs[0].start, name_of)
-        lines.insert(0, Line([reference, REFERENCE, REFERENCE, ""], True))
+        lines.insert(0, TableLine([reference, REFERENCE, REFERENCE, ""], True))
     elif lines and (effect.form != "power" or len(lines) == 1):
         first, *figures = lines[0].cells
-        return [Line([f"{name}, {first}", *figures]), *lines[1:]]
-    return [Line([name, "", "", ""]), *lines]
+        return [TableLine([f"{name}, {first}", *figures]), *lines[1:]]
+    return [TableLine([name, "", "", ""]), *lines]
 
 
 def _figures(contrast: Contrast | None) -> list[str]:
@@ -103,7 +107,7 @@ def _crude_cells(
     return {(c.pair, c.change.outcome): ratio_and_interval(c.change) + mark for c in contrasts if c}
 
 
-def _note(results: Results, lines: Sequence[Line], has_crude: bool) -> str:
+def _note(results: Results, lines: Sequence[TableLine], has_crude: bool) -> str:
     fit, figures = results.fit, [text for line in lines for text in line.cells[1:]]
     notes = ["OR, odds ratio; CI, confidence interval."]
     if has_crude:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.exports.blocks import Block, Grid, Line, Prose
+from bot.exports.blocks import Block, NumberedTable, Prose, TableLine
 from bot.exports.phrases import NONE, column_name, name_of, outcome_of, p_cell, share, term_in_words
 from bot.wording import exact, loss, number, term_label
 from bot.wording.checks import FINE, TRIPPED, UNCHECKED, sections
@@ -24,7 +24,7 @@ MOST_COEFFICIENTS = 120
 VERDICTS = {FINE: "Within limit", TRIPPED: "Outside limit"}
 
 
-def descriptive(data: Dataset) -> list[Grid]:
+def descriptive(data: Dataset) -> list[NumberedTable]:
     """Describe each column by outcome, in as many tables as the classes need."""
     description = describe(data)
     sizes, has_gaps = description.sizes, any(c.missing for c in description.columns)
@@ -51,8 +51,12 @@ def descriptive(data: Dataset) -> list[Grid]:
     grids = []
     for start in range(0, len(sizes), MOST_CLASSES_ACROSS):
         some = slice(start, start + MOST_CLASSES_ACROSS)
-        lines = [Line([name, *cells[some], gaps], is_level) for name, cells, gaps, is_level in rows]
-        grid = Grid(caption, ["Variable", *titles[some], "Missing"], lines, " ".join(notes))
+        lines = [
+            TableLine([name, *cells[some], gaps], is_level) for name, cells, gaps, is_level in rows
+        ]
+        grid = NumberedTable(
+            caption, ["Variable", *titles[some], "Missing"], lines, " ".join(notes)
+        )
         grids.append(grid if has_gaps else grid.without("Missing"))
     return grids
 
@@ -67,22 +71,22 @@ def term_tests(results: Results) -> list[Block]:
         cells = [NONE] * 3
         if test := known.get(term_name(term)):
             cells = [number(round(test.chi2, 6)), str(test.df), p_cell(test.p_value)]
-        lines.append(Line([term_in_words(data, term), *cells]))
+        lines.append(TableLine([term_in_words(data, term), *cells]))
     notes = ["Each row compares the model with and without that term; df, degrees of freedom."]
     if len(lines) < len(data.recipe.terms):
         notes.append("A term that is part of an interaction or of a higher power is not tested.")
     if any(NONE in line.cells[1:] for line in lines):
         notes.append("A dash means that the term is redundant, or was not tested in time.")
     caption = f"{name_of_test(fit).capitalize()} of each term"
-    return [Grid(caption, ["Term", "χ²", "df", "p"], lines, " ".join(notes))]
+    return [NumberedTable(caption, ["Term", "χ²", "df", "p"], lines, " ".join(notes))]
 
 
-def performance(session: Session) -> Grid:
+def performance(session: Session) -> NumberedTable:
     data = session.data
     judged = {"Training": session.metrics, "Test": session.test_metrics}
     header = ["Rows", "n", "AUC (95% CI)", "Sensitivity", "Specificity", "Accuracy", "Log-loss"]
     lines = [
-        Line([kind if data.test else "All", *_scores(metrics)])
+        TableLine([kind if data.test else "All", *_scores(metrics)])
         for kind, metrics in judged.items()
         if metrics
     ]
@@ -93,7 +97,7 @@ def performance(session: Session) -> Grid:
     if data.is_softmax:
         note = "A row is predicted to be its likeliest class. An AUC needs two classes."
     note += " Figures from the rows that a model was fitted to are optimistic."
-    grid = Grid("How well the model predicts", header, lines, note)
+    grid = NumberedTable("How well the model predicts", header, lines, note)
     return grid.without(*header[2:5]) if data.is_softmax else grid
 
 
@@ -107,7 +111,7 @@ def _scores(metrics: Metrics) -> list[str]:
     return [f"{metrics.rows:,}", *ranking, share(metrics.accuracy), loss(metrics.log_loss)]
 
 
-def checks_made(session: Session, checks: Checks) -> Grid:
+def checks_made(session: Session, checks: Checks) -> NumberedTable:
     """Give each check's worst figure, and any other that is outside the limit."""
     lines = []
     unchecked: dict[str, list[str]] = {}
@@ -119,11 +123,11 @@ def checks_made(session: Session, checks: Checks) -> Grid:
                 figure = (reading.working or reading.figure).split(";")[0]
                 verdict = VERDICTS[TRIPPED if reading.strain > 1 else FINE]
                 cells = [name_of(reading.subject), figure, section.limit, verdict]
-                lines.append(Line(["" if place else section.method, *cells]))
+                lines.append(TableLine(["" if place else section.method, *cells]))
     notes = ["Each check gives its worst figure, and any other that is outside the limit."]
     notes += [f"Not made ({why}): {', '.join(names)}." for why, names in unchecked.items()]
     header = ["Check", "Of", "Figure", "Limit", "Result"]
-    return Grid("Checks of the model", header, lines, " ".join(notes), labels=len(header))
+    return NumberedTable("Checks of the model", header, lines, " ".join(notes), labels=len(header))
 
 
 def coefficients(results: Results) -> list[Block]:
@@ -134,15 +138,15 @@ def coefficients(results: Results) -> list[Block]:
     for outcome in data.classes[1:]:
         if data.is_softmax:
             title = f"{name_of(outcome)} against {name_of(data.classes[0])}"
-            lines.append(Line([title, *[""] * 4]))
+            lines.append(TableLine([title, *[""] * 4]))
         lines += [
-            Line([name_of(term_label(data, weight.name)), *_weight(weight)], data.is_softmax)
+            TableLine([name_of(term_label(data, weight.name)), *_weight(weight)], data.is_softmax)
             for weight in results.weights
             if weight.outcome == outcome
         ]
     header = ["Term", "Estimate", "SE", "95% CI", "p"]
     note = "Each is per unit of its term, in the data’s own units."
-    grid = Grid("Coefficients, on the log-odds", header, lines, note)
+    grid = NumberedTable("Coefficients, on the log-odds", header, lines, note)
     if not fit.standard_errors:
         return [grid.without(*header[2:])]
     # Beside Firth's p-value, a standard error would invite Wald's test, which contradicts it.

@@ -18,7 +18,7 @@ from docx.shared import Cm, Pt, RGBColor
 from docx.table import Table, _Row
 from docx.text.paragraph import Paragraph
 
-from bot.exports.blocks import Block, Figure, Grid, Heading, Line, Prose
+from bot.exports.blocks import Block, Figure, Heading, NumberedTable, Prose, TableLine
 
 PAGE_CM, MARGIN_CM = (21.0, 29.7), 2.2
 TEXT_CM = PAGE_CM[0] - 2 * MARGIN_CM
@@ -42,7 +42,7 @@ def word_file(blocks: Sequence[Block], images: Sequence[bytes | None]) -> bytes:
                 _write(document.add_paragraph(), text, "Title" if is_title else "Heading1")
             case Prose(text):
                 _write(document.add_paragraph(), text)
-            case Grid():
+            case NumberedTable():
                 _add_table(document, block, next(tables))
             case Figure():
                 _add_figure(document, block, *next(figures))
@@ -92,11 +92,11 @@ def _clean(text: str) -> str:
     return _NOT_TEXT.sub(" ", text)
 
 
-def _add_table(document: Document, grid: Grid, number: int) -> None:
+def _add_table(document: Document, grid: NumberedTable, number: int) -> None:
     """Rule it as journals do: above and below the header, and below the last row."""
     caption = _write(document.add_paragraph(), f"Table {number}. {grid.caption}", "Caption")
     caption.paragraph_format.keep_with_next = True
-    lines = [Line(grid.header), *grid.lines]
+    lines = [TableLine(grid.header), *grid.lines]
     table = document.add_table(0, len(grid.header))
     table.autofit = False
     for column, width in zip(table.columns, _widths(lines), strict=True):
@@ -115,7 +115,7 @@ def _add_table(document: Document, grid: Grid, number: int) -> None:
 
 
 def _pattern_row(
-    table: Table, grid: Grid, is_header: bool, is_last: bool, is_indented: bool
+    table: Table, grid: NumberedTable, is_header: bool, is_last: bool, is_indented: bool
 ) -> BaseOxmlElement:
     """Return a formatted row with a space in each cell. It is not left in the table."""
     row: _Row = table.add_row()  # type: ignore[no-untyped-call]
@@ -140,7 +140,7 @@ def _pattern_row(
     return row._tr
 
 
-def _widths(lines: list[Line]) -> list[float]:
+def _widths(lines: list[TableLine]) -> list[float]:
     """Share the page out by each column's longest cell. A long header wraps."""
     header, *body = (line.cells for line in lines)
     needs = [

@@ -79,7 +79,7 @@ class Label(NamedTuple):
     halo: bool = True
 
 
-class Field(NamedTuple):
+class Terrain(NamedTuple):
     """A value at each crossing of a grid: `values` is (len(ys), len(xs)). NaN leaves a hole."""
 
     xs: Array
@@ -93,7 +93,7 @@ class Bands(NamedTuple):
     Lifted bands are translucent, and stand at the sigmoid of the field.
     """
 
-    field: Field
+    field: Terrain
     levels: Array
     colours: tuple[Colour, ...]
     lifted: bool = False
@@ -110,7 +110,7 @@ class Stripes(NamedTuple):
 class Contour(NamedTuple):
     """The line along which a field equals `level`."""
 
-    field: Field
+    field: Terrain
     level: float
     pen: Pen
     height: float = 0.0

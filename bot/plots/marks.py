@@ -9,7 +9,7 @@ from matplotlib.path import Path
 
 from bot.plots import lettering
 from bot.plots.canvas import Canvas
-from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Label, Line, Mark, Stripes
+from bot.plots.chart import Areas, Bands, Contour, Dots, Label, Line, Mark, Stripes, Terrain
 from bot.plots.frames import Viewport
 from engine.arrays import Array
 from engine.model import sigmoid
@@ -80,7 +80,7 @@ def _draw_stripes(canvas: Canvas, stripes: Stripes) -> None:
     canvas.fill_runs(stripes.colours[::order], np.diff(edges))
 
 
-def _tracer(field: Field) -> SerialContourGenerator:
+def _tracer(field: Terrain) -> SerialContourGenerator:
     # contour_generator() would spend longer on checking these arguments than on tracing.
     x, y = np.empty((2, *field.values.shape))
     x[:], y[:] = field.xs, field.ys[:, None]
@@ -97,7 +97,7 @@ def _tracer(field: Field) -> SerialContourGenerator:
     )
 
 
-def _values_at(field: Field, points: Array) -> Array:
+def _values_at(field: Terrain, points: Array) -> Array:
     """Interpolate between the four grid crossings round each point."""
     cells, shares = [], []
     for grid, at in zip((field.xs, field.ys), points.T, strict=True):

@@ -12,7 +12,7 @@ from bot.wording.checks import (
     FINE,
     TRIPPED,
     UNCHECKED,
-    Reading,
+    Finding,
     Section,
     outlook,
     sections,
@@ -75,7 +75,7 @@ def _groups(session: Session, grouped: Grouped) -> str:
     )
 
 
-def _drawn(section: Section) -> tuple[Reading, ...]:
+def _drawn(section: Section) -> tuple[Finding, ...]:
     """Return the worst few, and some more if those have tripped too."""
     tripped = sum(reading.strain > 1 for reading in section.readings)
     return section.readings[: min(max(MOST_DRAWN, tripped), 2 * MOST_DRAWN)]
@@ -115,7 +115,7 @@ def _section_marks(section: Section, top: float) -> list[Mark]:
     return marks
 
 
-def _gauge(reading: Reading, at: float) -> list[Mark]:
+def _gauge(reading: Finding, at: float) -> list[Mark]:
     """Up to the limit the bar is to scale. Beyond, it only nears the end, however far it goes."""
     strain = reading.strain
     end = GAUGE_START + max(3, strain * (GAUGE_LIMIT - GAUGE_START))

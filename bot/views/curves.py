@@ -17,7 +17,7 @@ from engine.arrays import Array
 from engine.dataset import Dataset
 from engine.description import levels_of
 from engine.exact.contrast import Effect, Results
-from engine.exact.curves import MOST_CURVES, Curve, Curves, effect_curves
+from engine.exact.curves import MOST_CURVES, FittedCurve, FittedCurves, effect_curves
 
 COLOURS = theme.BLUE, theme.ORANGE, theme.GREEN, theme.DARK_PINK
 DASHES = (), (14, 8), (4, 7), (20, 6, 4, 6)
@@ -31,7 +31,7 @@ ANY_BAND = Wash(theme.faded(theme.INK, 0.12))
 class Drawing:
     """A chart, and what it was made from."""
 
-    found: Curves
+    found: FittedCurves
     scale: Scale
     chart: Chart
 
@@ -59,7 +59,7 @@ def draw_curves(results: Results, effect: Effect, title: str, split: bool) -> Dr
     return Drawing(found, scale, Chart(Frame(title, scale.axis, y, tuple(keys)), tuple(marks)))
 
 
-def curve_name(data: Dataset, curve: Curve) -> str:
+def curve_name(data: Dataset, curve: FittedCurve) -> str:
     if data.is_softmax:
         return brief(data.classes[curve.outcome])
     if split_by(data, curve):
@@ -67,13 +67,13 @@ def curve_name(data: Dataset, curve: Curve) -> str:
     return ratios.place(data, curve.group, lambda text: brief(data.table.short_name(text), 20))
 
 
-def split_by(data: Dataset, curve: Curve) -> str:
+def split_by(data: Dataset, curve: FittedCurve) -> str:
     """Name the column that makes the groups, if it is too long to repeat in the legend."""
     names = [data.table.short_name(column) for column, _ in curve.group]
     return names[0] if len(names) == 1 and len(names[0]) > LONGEST_IN_KEY else ""
 
 
-def holding(data: Dataset, found: Curves, most: int = MOST_HELD_NAMED) -> str:
+def holding(data: Dataset, found: FittedCurves, most: int = MOST_HELD_NAMED) -> str:
     """Say, in plain text, where the other columns are held, and what the legend cannot."""
     split = split_by(data, found.curves[0])
     groups = f"The groups are by {brief(split)}." if split else ""
@@ -83,14 +83,14 @@ def holding(data: Dataset, found: Curves, most: int = MOST_HELD_NAMED) -> str:
     return sentences(groups, f"Held at {held}." if held else "")
 
 
-def _pen(data: Dataset, found: Curves, index: int) -> Pen:
+def _pen(data: Dataset, found: FittedCurves, index: int) -> Pen:
     if len(found.curves) == 1:
         return theme.CURVE
     colours = theme.CLASS_COLOURS if data.is_softmax else COLOURS
     return Pen(colours[index], 5, DASHES[index % len(DASHES)])
 
 
-def _lines(data: Dataset, found: Curves, places: Array) -> tuple[list[Mark], list[Key]]:
+def _lines(data: Dataset, found: FittedCurves, places: Array) -> tuple[list[Mark], list[Key]]:
     bands: list[Mark] = []
     lines: list[Mark] = []
     keys, is_alone = [], len(found.curves) == 1
@@ -107,7 +107,7 @@ def _lines(data: Dataset, found: Curves, places: Array) -> tuple[list[Mark], lis
     return bands + lines, keys
 
 
-def _dots(data: Dataset, found: Curves, places: Array) -> tuple[list[Mark], list[Key]]:
+def _dots(data: Dataset, found: FittedCurves, places: Array) -> tuple[list[Mark], list[Key]]:
     """Nothing lies between levels, so nothing joins them. Groups stand side by side."""
     marks: list[Mark] = []
     keys, many = [], len(found.curves)

@@ -12,7 +12,7 @@ from engine.description import levels_of
 from engine.errors import Refusal, listed
 from engine.exact.comparisons import strata
 from engine.exact.contrast import Effect, Results
-from engine.exact.curves import MOST_CURVES, Curves, effect_curves
+from engine.exact.curves import MOST_CURVES, FittedCurves, effect_curves
 from engine.exact.marginal import Marginal, marginal_effects
 from engine.exact.penalties import asked_l2
 from engine.session import Session
@@ -84,13 +84,13 @@ def _on_average(data: Dataset, effect: Effect, marginals: list[Marginal]) -> str
     )
 
 
-def _left_out(found: Curves) -> str:
+def _left_out(found: FittedCurves) -> str:
     if not found.left_out:
         return ""
     return f"{count(found.left_out, 'rarer group is', 'rarer groups are')} not drawn."
 
 
-def _band(results: Results, found: Curves) -> str:
+def _band(results: Results, found: FittedCurves) -> str:
     """Say why there is no band, if there is none."""
     if found.curves[0].band:
         return "Intervals are in Details." if len(found.curves) > MOST_CURVES else ""

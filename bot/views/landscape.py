@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Bands, Chart, ColourBar, Contour, Dots, Field, Frame, Key, Line, Mark
+from bot.plots.chart import Bands, Chart, ColourBar, Contour, Dots, Frame, Key, Line, Mark, Terrain
 from bot.plots.theme import Pen
 from bot.views.picture import Picture, sentences
 from bot.views.scales import number_axis
@@ -123,7 +123,7 @@ def _map(land: Slice, xs: Array, ys: Array) -> tuple[list[Mark], ColourBar]:
     """Shade the loss, with contours that crowd together near the bottom, where it matters."""
     heights = land.heights(xs, ys)
     low, high = heights.min(), heights.max()
-    field = Field(xs, ys, np.log((heights - low) / (high - low or 1) + 0.012))
+    field = Terrain(xs, ys, np.log((heights - low) / (high - low or 1) + 0.012))
     levels = np.linspace(np.log(0.012), np.log(1.012), len(theme.LOSS_SHADES) + 1)
     marks: list[Mark] = [Bands(field, np.r_[-9, levels[1:-1], 9], theme.LOSS_SHADES)]
     marks += [Contour(field, level, CONTOUR) for level in levels[1:-1].tolist()]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Bands, ColourBar, Contour, Dots, Field, Frame, Mark, Stripes
+from bot.plots.chart import Bands, ColourBar, Contour, Dots, Frame, Mark, Stripes, Terrain
 from bot.plots.theme import Pen
 from bot.views.picture import sentences
 from bot.views.rows import column_scale
@@ -33,7 +33,7 @@ class Plane(Stage):
         )
         self.points = np.column_stack([x, y])
         self._grids: dict[int, tuple[Array, Array, dict[str, Array]]] = {}
-        self._fields: dict[Session, Field] = {}
+        self._fields: dict[Session, Terrain] = {}
         across, up = map(brief, self.columns)
         self.about = f"A scatter plot of {up} against {across}, shaded by the model's prediction."
         shading = f"probability of {brief(data.classes[1])}"
@@ -54,7 +54,7 @@ class Plane(Stage):
             len(feature.parts) == 1 and feature.parts[0].is_plain for feature in features
         )
 
-    def scores(self, session: Session, points: int) -> Field:
+    def scores(self, session: Session, points: int) -> Terrain:
         """Return z on a grid. Under softmax, the values have one more dimension."""
         if points not in self._grids:
             (xs, across), (ys, up) = (scale.grid(points) for scale in self.scales)
@@ -62,14 +62,14 @@ class Plane(Stage):
             self._grids[points] = xs, ys, dict(zip(self.columns, values, strict=True))
         xs, ys, columns = self._grids[points]
         scores = scores_on(session, columns)
-        return Field(xs, ys, scores.reshape(len(ys), len(xs), *scores.shape[1:]))
+        return Terrain(xs, ys, scores.reshape(len(ys), len(xs), *scores.shape[1:]))
 
-    def field(self, session: Session) -> Field:
+    def field(self, session: Session) -> Terrain:
         if session not in self._fields:
             self._fields[session] = self.scores(session, 2 if self.is_flat(session) else FINE_GRID)
         return self._fields[session]
 
-    def boundary(self, field: Field, threshold: float, pen: Pen, height: float = 0) -> list[Mark]:
+    def boundary(self, field: Terrain, threshold: float, pen: Pen, height: float = 0) -> list[Mark]:
         cut = logit(threshold)
         crosses = field.values.min() < cut < field.values.max()
         return [Contour(field, cut, pen, height)] if crosses else []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Areas, Bands, Contour, Dots, Field, Frame, Key, Line, Mark
+from bot.plots.chart import Areas, Bands, Contour, Dots, Frame, Key, Line, Mark, Terrain
 from bot.plots.theme import Pen, Wash
 from bot.views.curve import Along
 from bot.views.plane import Plane
@@ -31,7 +31,7 @@ class Regions(Plane):
         super().__init__(session)
         self.frame = self.frame._replace(title="The likeliest class", bar=None)
 
-    def leads(self, session: Session, once: bool = False) -> dict[int, Field]:
+    def leads(self, session: Session, once: bool = False) -> dict[int, Terrain]:
         """Return, for each class that wins somewhere, how far it is ahead of its best rival.
 
         Two classes share each border. With `once`, only the earlier of them has it.
@@ -47,7 +47,7 @@ class Regions(Plane):
             lead = logs[:, index] - np.where(wins, second, first)
             if once:
                 lead[np.where(wins, runners_up, winners) < index] = np.nan
-            leads[index] = Field(xs, ys, lead.reshape(len(ys), len(xs)).astype(np.float32))
+            leads[index] = Terrain(xs, ys, lead.reshape(len(ys), len(xs)).astype(np.float32))
         return leads
 
     def trace(self, session: Session, pen: Pen) -> list[Mark]:

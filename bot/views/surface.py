@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Axis, Bands, Dots, Field, Line, Mark
+from bot.plots.chart import Axis, Bands, Dots, Line, Mark, Terrain
 from bot.plots.theme import Pen
 from bot.views.picture import sentences
 from bot.views.plane import SHADE_LEVELS, Plane
@@ -58,7 +58,7 @@ class Surface(Plane):
         rim = np.concatenate([strokes(side[[0, -1]]) for side in sides])
         sheet, hoops = field, []
         if self.is_flat(session):  # the corners alone would cut across the curve of the rim
-            sheet = Field(xs[::4], ys[::4], scores[::4, ::4])
+            sheet = Terrain(xs[::4], ys[::4], scores[::4, ::4])
         else:  # level lines give shape to the folds that the surface hides
             hoops = [line for p in HOOPS for line in self.boundary(field, p, MESH, height=p)]
         return [

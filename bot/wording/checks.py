@@ -22,7 +22,7 @@ MANY_TESTS = 10
 FINE, TRIPPED, UNCHECKED = "fine", "look closer", "not checked"
 
 
-class Reading(NamedTuple):
+class Finding(NamedTuple):
     subject: str
     figure: str
     strain: float  # 1 at the limit, and more beyond it
@@ -35,7 +35,7 @@ class Section(NamedTuple):
     question: str
     method: str
     limit: str
-    readings: tuple[Reading, ...] = ()  # the worst first
+    readings: tuple[Finding, ...] = ()  # the worst first
     why_not: str = ""  # if there are none
     most_told: int = MAX_TERMS
 
@@ -63,16 +63,16 @@ def _events(session: Session, checks: Checks) -> Section:
     if math.isinf(rows):
         return section._replace(why_not="no term has a weight")
     rarest = session.data.classes[int(session.metrics.matrix.sum(axis=1).argmin())]
-    return section._replace(readings=(Reading(rarest, number(rows), least / rows),))
+    return section._replace(readings=(Finding(rarest, number(rows), least / rows),))
 
 
 def _ids(session: Session, checks: Checks) -> Section:
-    reading = Reading("no ID column repeats", "", 0)
+    reading = Finding("no ID column repeats", "", 0)
     for caution in checks.tripped:
         if caution.code == "repeated-ids":
             each = session.metrics.rows / caution.figure
             name = session.data.table.short_name(caution.columns[0])
-            reading = Reading(name, number(each), max(each, 1.05))
+            reading = Finding(name, number(each), max(each, 1.05))
     return Section("Each case counted once?", "Rows per ID", "at most 1", (reading,))
 
 
@@ -83,14 +83,14 @@ def _influence(session: Session, checks: Checks) -> Section:
         figure = number(distance, 2)
         given = f"{chance if label else 1 - chance:.1%}"
         working = f"{figure}; it is “{brief(classes[label])}”, which the fit gives {given}"
-        readings.append(Reading(f"row {row}", figure, distance / most, working))
+        readings.append(Finding(f"row {row}", figure, distance / most, working))
     section = Section("No row sways the fit?", "Cook’s distance", f"at most {most:g}")
     return section._replace(readings=tuple(readings), most_told=5)
 
 
 def _collinearity(session: Session, checks: Checks) -> Section:
     most, name = cautions.MOST_INFLATION, session.data.table.short_name
-    readings = (Reading(name(c), number(size), size / most) for c, size in checks.inflation)
+    readings = (Finding(name(c), number(size), size / most) for c, size in checks.inflation)
     limit, why_not = f"at most {most:g}", "needs two columns"
     return Section("Columns not too alike?", "VIF", limit, tuple(readings), why_not)
 
@@ -102,7 +102,7 @@ def _strain(p: float, least: float) -> float:
 def _curvature(session: Session, checks: Checks) -> Section:
     least, name = cautions.CURVATURE_P, session.data.table.short_name
     readings = (
-        Reading(
+        Finding(
             name(test.term),
             p_value(test.p_value),
             _strain(test.p_value, least),
@@ -120,20 +120,8 @@ def _calibration(_: Session, checks: Checks) -> Section:
         return section._replace(why_not="too few distinct probabilities")
     test, groups = checks.grouped.test, count(len(checks.grouped.sizes), "group")
     working = chi_squared(test.chi2, test.df, test.p_value)
-    reading = Reading(groups, p_value(test.p_value), _strain(test.p_value, MISFIT_P), working)
+    reading = Finding(groups, p_value(test.p_value), _strain(test.p_value, MISFIT_P), working)
     return section._replace(readings=(reading,))
-
-
-def check_table(session: Session, checks: Checks) -> list[list[str]]:
-    """Return a header, then a row for each of a check's worst figures."""
-    rows = [["Check", "Subject", "Figure", "Limit", "Verdict"]]
-    for section in sections(session, checks):
-        if not section.readings:
-            rows.append([section.method, "", "", section.limit, f"{UNCHECKED}: {section.why_not}"])
-        for each in section.readings[: section.most_told]:
-            figure, verdict = each.working or each.figure, TRIPPED if each.strain > 1 else FINE
-            rows.append([section.method, each.subject, figure, section.limit, verdict])
-    return rows
 
 
 def warnings(session: Session, checks: Checks) -> list[str]:

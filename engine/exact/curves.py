@@ -16,7 +16,7 @@ MOST_CURVES = 4  # more could not be told apart
 
 
 @dataclass(frozen=True, eq=False)
-class Curve:
+class FittedCurve:
     """One class's p in one group."""
 
     outcome: int
@@ -26,17 +26,19 @@ class Curve:
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class FittedCurves:
     """A curve for each group, or under softmax for each class."""
 
     column: str
     values: Array
-    curves: tuple[Curve, ...]
+    curves: tuple[FittedCurve, ...]
     held: Point
     left_out: int  # groups that have no curve, because there are too many
 
 
-def effect_curves(results: Results, effect: Effect, values: Array, split: bool = True) -> Curves:
+def effect_curves(
+    results: Results, effect: Effect, values: Array, split: bool = True
+) -> FittedCurves:
     """Predict at these values. With `split`, even a column with no interaction gets groups."""
     session, data = results.session, results.session.data
     groups, left_out = ([()], 0) if data.is_softmax else _groups(results, effect, split)
@@ -55,8 +57,8 @@ def effect_curves(results: Results, effect: Effect, values: Array, split: bool =
         for outcome in range(len(data.classes)) if data.is_softmax else [1]:
             own = outcome if data.is_softmax else 0
             band = (ends[0][index, :, own], ends[1][index, :, own]) if ends else None
-            curves.append(Curve(outcome, group, p[index, :, outcome], band))
-    return Curves(effect.column, values, tuple(curves), tuple(held.items()), left_out)
+            curves.append(FittedCurve(outcome, group, p[index, :, outcome], band))
+    return FittedCurves(effect.column, values, tuple(curves), tuple(held.items()), left_out)
 
 
 def _groups(results: Results, effect: Effect, split: bool) -> tuple[list[Point], int]:

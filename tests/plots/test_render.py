@@ -9,7 +9,18 @@ from PIL import Image
 from bot.actions import play
 from bot.plots import fonts, lettering, theme
 from bot.plots.canvas import Canvas
-from bot.plots.chart import Animation, Axis, Bands, Chart, Contour, Dots, Field, Frame, Key, Stripes
+from bot.plots.chart import (
+    Animation,
+    Axis,
+    Bands,
+    Chart,
+    Contour,
+    Dots,
+    Frame,
+    Key,
+    Stripes,
+    Terrain,
+)
 from bot.plots.render import draw, render
 from bot.views.model import model_picture
 from engine.session import Session
@@ -20,7 +31,7 @@ FRAME = Frame("Title", AXIS, AXIS, (Key("boundary", theme.BOUNDARY),))
 
 def shaded(slope):
     ends = np.array([-2.0, 2.0])
-    field = Field(ends, ends, np.add.outer(ends, slope * ends))
+    field = Terrain(ends, ends, np.add.outer(ends, slope * ends))
     bands = Bands(field, np.linspace(-4, 4, 22), theme.SHADES)
     dots = Dots(np.random.default_rng(0).normal(0, 0.6, (100, 2)), theme.class_marker(1, 14))
     return Chart(FRAME, (bands, dots, Contour(field, 0, theme.BOUNDARY)), f"slope {slope}")
@@ -106,7 +117,7 @@ def test_stripes_look_like_the_bands_of_the_same_plane(slopes):
     values = np.add.outer(slopes[1] * ends, slopes[0] * ends)
     marks = (
         Stripes(values, levels, theme.SHADES),
-        Bands(Field(ends, ends, values), levels, theme.SHADES),
+        Bands(Terrain(ends, ends, values), levels, theme.SHADES),
     )
     quick, general = (true_colours(Chart(FRAME, (mark,))) for mark in marks)
     assert (quick == general).all(axis=2).mean() > 0.94
@@ -118,7 +129,7 @@ def test_a_contour_passes_through_the_points_at_its_level():
         return np.argwhere(red).mean(axis=0)
 
     ends = np.array([-2.0, 2.0])
-    upright = Contour(Field(ends, ends, np.array([ends, ends])), 0.7, theme.Pen(theme.RED, 5))
+    upright = Contour(Terrain(ends, ends, np.array([ends, ends])), 0.7, theme.Pen(theme.RED, 5))
     dot = Dots(np.array([(0.7, 0)]), theme.Marker("circle", 14, theme.RED, theme.RED))
     assert centre(upright) == pytest.approx(centre(dot), abs=1.5)
 

@@ -17,7 +17,7 @@ _HERE = "(SELECT id FROM assignments WHERE channel = :channel AND lesson = :less
 
 
 @dataclass(frozen=True)
-class Heading:
+class StepHeading:
     """What a report needs to know of a step. It is stored as JSON: add fields with defaults."""
 
     title: str
@@ -32,7 +32,7 @@ class Assignment:
     title: str
     due: float | None
     is_open: bool
-    outline: tuple[Heading, ...]
+    outline: tuple[StepHeading, ...]
 
     @property
     def tasks(self) -> int:
@@ -53,7 +53,11 @@ async def assignments_in(database: Database, channel: int) -> list[Assignment]:
     )
     return [
         Assignment(
-            lesson, title, due, bool(is_open), msgspec.json.decode(steps, type=tuple[Heading, ...])
+            lesson,
+            title,
+            due,
+            bool(is_open),
+            msgspec.json.decode(steps, type=tuple[StepHeading, ...]),
         )
         for lesson, title, due, is_open, steps in rows
     ]
@@ -85,7 +89,7 @@ def assign(member: Member, lesson: Lesson, source: bytes, due: float | None) -> 
     """Set a lesson, or bring its assignment up to date. The marks are not touched."""
     tasks, written = ({step.index for step in steps} for steps in (lesson.tasks, lesson.written))
     outline = [
-        Heading(step.title, step.index in tasks, step.index in written, tuple(step.choices))
+        StepHeading(step.title, step.index in tasks, step.index in written, tuple(step.choices))
         for step in lesson.steps
     ]
     key: dict[str, object] = {"channel": classroom(member), "lesson": lesson.name}

@@ -40,7 +40,7 @@ class Student(NamedTuple):
         return is_late(self.finished or self.touched, due)
 
 
-class Tally(NamedTuple):
+class StepTally(NamedTuple):
     """How a step's answers went."""
 
     tried: int = 0
@@ -54,7 +54,7 @@ class Marks:
 
     assignment: Assignment
     students: list[Student]
-    tallies: dict[str, Tally]
+    tallies: dict[str, StepTally]
     mistakes: dict[str, list[tuple[str, int]]]  # first wrong answers, the commonest first
     written: dict[str, dict[int, str]]  # by member
 
@@ -99,7 +99,7 @@ async def marks_for(database: Database, channel: int, assignment: Assignment) ->
     return Marks(
         assignment,
         [Student(*row) for row in students],
-        {step: Tally(*counts) for step, *counts in tallies},
+        {step: StepTally(*counts) for step, *counts in tallies},
         dict(mistakes),
         written,
     )

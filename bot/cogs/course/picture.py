@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.cogs.course.marks import Marks, Tally
+from bot.cogs.course.marks import Marks, StepTally
 from bot.plots import theme
 from bot.plots.chart import Areas, Axis, Chart, Frame, Key, Label, Mark
 from bot.plots.theme import Wash
@@ -83,7 +83,7 @@ def _bar(marks: Marks, steps: list[int]) -> Bar:
     title = (
         f"{last + 1}. {heading.title}" if len(steps) == 1 else f"Steps {steps[0] + 1}–{last + 1}"
     )
-    tally = marks.tallies.get(heading.title, Tally()) if heading.is_task else Tally()
+    tally = marks.tallies.get(heading.title, StepTally()) if heading.is_task else StepTally()
     reached = max(marks.reached(last), tally.tried)
     figure = f"{reached:,} got here" if len(steps) == 1 else f"{reached:,} got to {last + 1}"
     if tally.tried:

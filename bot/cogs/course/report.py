@@ -4,9 +4,9 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.cogs.course.assignments import Heading
+from bot.cogs.course.assignments import StepHeading
 from bot.cogs.course.due import timestamp
-from bot.cogs.course.marks import Marks, Student, Tally, marks_file
+from bot.cogs.course.marks import Marks, StepTally, Student, marks_file
 from bot.cogs.course.picture import progress_picture
 from bot.replies.reply import Reply
 from bot.wording import count, escape, lines, shorten
@@ -60,7 +60,7 @@ def _stuck(marks: Marks) -> str:
         return ""
     ((index, students),) = stops.most_common(1)
     skipped = {
-        place: marks.reached(place) - marks.tallies.get(heading.title, Tally()).tried
+        place: marks.reached(place) - marks.tallies.get(heading.title, StepTally()).tried
         for place, heading in enumerate(outline)
         if heading.is_task
     }
@@ -89,7 +89,7 @@ def _mistakes(marks: Marks) -> str:
     return lines("**Commonest wrong first answers**", *items) if items else ""
 
 
-def _worded(heading: Heading, mistake: str, students: int) -> str:
+def _worded(heading: StepHeading, mistake: str, students: int) -> str:
     choices = dict(zip(string.ascii_uppercase, heading.choices, strict=False))
     said = f"{mistake}, “{shorten(choices[mistake], 50)}”" if mistake in choices else mistake
     return f"**{escape(shorten(said, 60))}** ({count(students, 'student')})"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.cogs.lessons.lesson import Lesson, Step
-from bot.cogs.lessons.marking import Verdict
+from bot.cogs.lessons.marking import Marked
 from bot.rooms.database import Database, Record, Statement
 from bot.rooms.keys import EVERYONE, Member, introduce
 
@@ -17,7 +17,7 @@ _ATTEMPT = f"(SELECT id FROM attempts WHERE {_WHOSE})"
 _TASKS = "FROM answers WHERE attempt = id AND answers.step IN (SELECT value FROM json_each(:tasks))"
 
 
-class Answer(NamedTuple):
+class StepRecord(NamedTuple):
     """How a member has fared on one step."""
 
     tries: int = 0
@@ -35,10 +35,10 @@ class Attempt:
     turn: int
     step: int  # the furthest that was reached
     done: bool
-    answers: dict[str, Answer]
+    answers: dict[str, StepRecord]
 
-    def on(self, step: Step) -> Answer:
-        return self.answers.get(step.title, Answer()) if step.takes_answers else Answer()
+    def on(self, step: Step) -> StepRecord:
+        return self.answers.get(step.title, StepRecord()) if step.takes_answers else StepRecord()
 
     def untried(self, lesson: Lesson) -> list[Step]:
         return [step for step in lesson.tasks if not self.on(step).tries]
@@ -84,7 +84,7 @@ class Logbook:
         )
         if not rows:
             return None
-        answers = {row["title"]: Answer(*row[4:]) for row in rows if row["title"]}
+        answers = {row["title"]: StepRecord(*row[4:]) for row in rows if row["title"]}
         return Attempt(rows[0]["turn"], rows[0]["step"], bool(rows[0]["done"]), answers)
 
     async def begin(self, username: str) -> Attempt:
@@ -128,7 +128,7 @@ class Logbook:
             WHERE {_WHOSE} AND NOT done AND step >= :last AND (SELECT count(*) {_TASKS}) = :count"""
         return [(marks, values), (status, values)]
 
-    async def note_try(self, step: Step, verdict: Verdict) -> None:
+    async def note_try(self, step: Step, verdict: Marked) -> None:
         """Once a task is solved or revealed, further tries are only practice."""
         await self._note(
             step,

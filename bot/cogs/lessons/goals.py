@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from bot.actions.facts import FACTS, known_fact
-from bot.cogs.lessons.marking import NUMERAL, ROUNDING, Verdict, number_of, one_number
+from bot.cogs.lessons.marking import NUMERAL, ROUNDING, Marked, number_of, one_number
 from bot.wording import equals, exact, percent
 from engine.errors import Refusal, listed
 from engine.session import Session
@@ -56,12 +56,12 @@ class Goal(NamedTuple):
         """Say where a model stands, as in "log-loss = 0.693"."""
         return listed(list(dict.fromkeys(part.standing(session) for part in self.parts)))
 
-    def judge(self, session: Session) -> Verdict:
+    def judge(self, session: Session) -> Marked:
         missed = Goal(tuple(part for part in self.parts if not part.is_met(session)))
         if not missed.parts:
-            return Verdict(True, hint=f"Your model has {self.standing(session)}.")
+            return Marked(True, hint=f"Your model has {self.standing(session)}.")
         hint = f"Your model has {missed.standing(session)}, and the goal is {missed}."
-        return Verdict(False, f"did not reach {missed}", hint)
+        return Marked(False, f"did not reach {missed}", hint)
 
 
 def read_goal(text: str) -> Goal:

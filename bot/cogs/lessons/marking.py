@@ -65,13 +65,13 @@ def number_of(fact: str, session: Session) -> float | None:
     return None if isinstance(value, str) or not math.isfinite(value) else value
 
 
-class Verdict(NamedTuple):
+class Marked(NamedTuple):
     is_right: bool
     mistake: str = ""  # what staff see of a wrong answer
     hint: str = ""
 
 
-class Key(NamedTuple):
+class RightNumber(NamedTuple):
     """The right answer to a question about a number."""
 
     value: float
@@ -80,7 +80,7 @@ class Key(NamedTuple):
     fact: str = ""
     before: float | None = None  # the same fact at the step's start
 
-    def judge(self, typed: str) -> Verdict:
+    def judge(self, typed: str) -> Marked:
         given = readings(typed)
         if not given:
             raise Refusal(
@@ -99,13 +99,13 @@ class Key(NamedTuple):
             )
 
         if is_near(self.value, self.within) or is_near(one_number(self.figure), 0):
-            return Verdict(True)
+            return Marked(True)
         for value, mistake, hint in self._slips():
             if is_near(value, max(self.within, SLIP_WITHIN)):
-                return Verdict(False, mistake, hint)
+                return Marked(False, mistake, hint)
         is_close = is_near(self.value, self.within + NEAR_WITHIN)
         hint = "It is close. Check your working, and round only at the end." if is_close else ""
-        return Verdict(False, f"{given[0]:.6g}", hint)
+        return Marked(False, f"{given[0]:.6g}", hint)
 
     @property
     def _is_share(self) -> bool:

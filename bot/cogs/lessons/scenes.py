@@ -15,7 +15,7 @@ from bot.actions.course_data import with_course_data
 from bot.actions.facts import FACTS, fill, names_in
 from bot.actions.facts.fact import Unsuited
 from bot.cogs.lessons.lesson import Lesson, Script, Step
-from bot.cogs.lessons.marking import Key, number_of
+from bot.cogs.lessons.marking import RightNumber, number_of
 from bot.rooms.datasets import IDLE_S, Datasets, dataset_bytes
 from bot.views.catalogue import VIEWS
 from bot.views.model import model_picture
@@ -68,7 +68,7 @@ class Scene:
     say: str
     then: str
     choices: tuple[str, ...]
-    key: Key | None
+    key: RightNumber | None
 
     @property
     def figure(self) -> str:
@@ -156,16 +156,16 @@ def _varied(session: Session, variant: int) -> Session:
     return edits.with_recipe(session, replace(recipe, sample=variant)) if variant else session
 
 
-def _key(step: Step, start: Session, after: Session) -> Key | None:
+def _key(step: Step, start: Session, after: Session) -> RightNumber | None:
     if step.answer is None:
         return None
     if not isinstance(step.answer, str):
-        return Key(step.answer, exact(step.answer), step.within)
+        return RightNumber(step.answer, exact(step.answer), step.within)
     fact = step.answer
     if (value := number_of(fact, after)) is None:
         spoken(f"{{{fact}}}", after)
         raise Refusal(f"The answer {{{fact}}} is not a number here.")
-    return Key(value, FACTS[fact].text(after), step.within, fact, number_of(fact, start))
+    return RightNumber(value, FACTS[fact].text(after), step.within, fact, number_of(fact, start))
 
 
 async def tables_of(datasets: Datasets, lesson: Lesson) -> Tables:

@@ -1,7 +1,7 @@
 """What a step says: its question, and its response to an answer."""
 
 from bot.cogs.lessons.lesson import Lesson
-from bot.cogs.lessons.marking import Verdict
+from bot.cogs.lessons.marking import Marked
 from bot.cogs.lessons.scenes import Scene
 from bot.cogs.quiz.question import LETTERS
 from bot.wording import escape, lines
@@ -36,7 +36,7 @@ def guessed(scene: Scene, place: int) -> str:
     )
 
 
-def missed(verdict: Verdict, given: str) -> str:
+def missed(verdict: Marked, given: str) -> str:
     opening = f"**Not {escape(given)}.**" if given else "**Not yet.**"
     return f"\n✗ {opening} {verdict.hint or 'Try again.'}"
 

@@ -1,7 +1,7 @@
 """What happens at a step: it is opened, its command is run, or its question is answered."""
 
 from bot.cogs.lessons import in_public, messages, step_words
-from bot.cogs.lessons.marking import Verdict
+from bot.cogs.lessons.marking import Marked
 from bot.cogs.lessons.scenes import Scene, spoken
 from bot.cogs.lessons.visit import Visit
 from bot.cogs.quiz.messages import class_question
@@ -80,7 +80,7 @@ async def choose(visit: Visit, place: int) -> Reply:
     if visit.step.kind == "guess":
         return await _conclude(visit, step_words.guessed(await visit.scene(), place))
     is_right = place == visit.step.right_choice
-    return await _mark(visit, Verdict(is_right, "" if is_right else LETTERS[place]), LETTERS[place])
+    return await _mark(visit, Marked(is_right, "" if is_right else LETTERS[place]), LETTERS[place])
 
 
 async def answer(visit: Visit, typed: str) -> Reply:
@@ -130,7 +130,7 @@ def _keeps_the_rules(scene: Scene, model: Session) -> bool:
 
 
 async def _mark(
-    visit: Visit, verdict: Verdict, given: str = "", own: Session | None = None
+    visit: Visit, verdict: Marked, given: str = "", own: Session | None = None
 ) -> Reply:
     await visit.logbook.note_try(visit.step, verdict)
     await visit.refresh()

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.cogs.lessons.attempts import Answer, Attempt, Logbook
+from bot.cogs.lessons.attempts import Attempt, Logbook, StepRecord
 from bot.cogs.lessons.lesson import Lesson, Step
 from bot.cogs.lessons.room import LESSON, OpenTask, forget_earlier, open_task
 from bot.cogs.lessons.scenes import Scene, Scenes
@@ -38,7 +38,7 @@ class Visit:
         return self.lesson.steps[self.index]
 
     @property
-    def answer(self) -> Answer:
+    def answer(self) -> StepRecord:
         return self.attempt.on(self.step)
 
     @property

@@ -2,8 +2,8 @@ import io
 import zipfile
 
 from bot.cogs.course import marks as marks_module
-from bot.cogs.course.assignments import Assignment, Heading
-from bot.cogs.course.marks import Marks, Student, Tally, marks_file
+from bot.cogs.course.assignments import Assignment, StepHeading
+from bot.cogs.course.marks import Marks, StepTally, Student, marks_file
 from bot.cogs.course.picture import FIRST_TRY, LATER, REACHED, WRONG, progress_picture
 from bot.plots.chart import Areas, Label
 
@@ -22,9 +22,9 @@ def labels(picture):
 
 
 def test_a_tasks_bar_splits_those_who_got_there():
-    outline = (Heading("Read"), Heading("Sum", is_task=True), Heading("End"))
+    outline = (StepHeading("Read"), StepHeading("Sum", is_task=True), StepHeading("End"))
     picture = progress_picture(
-        class_of(outline, [0] * 3 + [1] * 7 + [2] * 2, {"Sum": Tally(8, 2, 5)})
+        class_of(outline, [0] * 3 + [1] * 7 + [2] * 2, {"Sum": StepTally(8, 2, 5)})
     )
     assert picture.chart.frame.title == "2 of 12 students finished"
     assert labels(picture)[:4] == ["1. Read", "12 got here", "2. Sum", "25% right first time"]
@@ -34,13 +34,17 @@ def test_a_tasks_bar_splits_those_who_got_there():
 
 
 def test_a_long_lessons_plain_steps_share_a_bar():
-    outline = (*(Heading(f"Step {n}") for n in range(12)), Heading("Sum", True), Heading("End"))
+    outline = (
+        *(StepHeading(f"Step {n}") for n in range(12)),
+        StepHeading("Sum", True),
+        StepHeading("End"),
+    )
     shown = labels(progress_picture(class_of(outline, [3, 11, 13], {})))
     assert shown[:4] == ["Steps 1–12", "2 got to 12", "13. Sum", "1 got here"]
 
 
 def test_marks_too_large_for_discord_are_zipped_whole(monkeypatch):
-    marks = class_of((Heading("End"),), [0] * 50, {})
+    marks = class_of((StepHeading("End"),), [0] * 50, {})
     _, content = marks_file([marks])
     monkeypatch.setattr(marks_module, "LARGEST_FILE", 1000)
     name, packed = marks_file([marks])
@@ -48,5 +52,5 @@ def test_marks_too_large_for_discord_are_zipped_whole(monkeypatch):
 
 
 def test_a_few_right_answers_are_not_rounded_to_none():
-    marks = class_of((Heading("Sum", True),), [0] * 700, {"Sum": Tally(700, 1, 1)})
+    marks = class_of((StepHeading("Sum", True),), [0] * 700, {"Sum": StepTally(700, 1, 1)})
     assert labels(progress_picture(marks))[1] == "1% right first time"

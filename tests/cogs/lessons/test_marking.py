@@ -5,11 +5,11 @@ import pytest
 
 from bot.actions.scripts import staged
 from bot.cogs.lessons.goals import read_goal
-from bot.cogs.lessons.marking import Key, readings
+from bot.cogs.lessons.marking import RightNumber, readings
 from bot.wording import number
 from engine.errors import Refusal
 
-RATIO = Key(4.5026, "4.50", 0.01, "odds_ratio", before=2.0)
+RATIO = RightNumber(4.5026, "4.50", 0.01, "odds_ratio", before=2.0)
 
 
 @pytest.mark.parametrize(
@@ -47,19 +47,19 @@ def test_numbers_are_read_as_people_type_them(typed, values):
         (RATIO, "1.50", "the log-odds"),
         (RATIO, "0.222", "the inverse"),
         (RATIO, "2", "the figure before the change"),
-        (Key(1.5046, "1.50", 0.01, "coefficient"), "4.5", "e to that power"),
-        (Key(1.5046, "1.50", 0.01, "coefficient"), "-1.5", "the wrong sign"),
-        (Key(0.607, "p = 0.607", 0.01, "p"), "60.7%", None),
-        (Key(0.607, "p = 0.607", 0.01, "p"), "60.7", "a percentage"),
-        (Key(0.607, "p = 0.607", 0.01, "p"), "0.393", "one minus it"),
-        (Key(0.607, "p = 0.607", 0.01, "p"), "1.54", "the odds"),
-        (Key(0.0144, "p = 0.014", 0.01, "p"), "0.014", None),
-        (Key(0.85, "85%", 0.01, "accuracy"), "85", None),
-        (Key(0.85, "85%", 0.01, "accuracy"), "0.85", None),
-        (Key(85, "85", 0.01), "85%", None),
-        (Key(3115, "3,115", 0, "rows"), "3.115", None),
-        (Key(0, "0", 0.01, "errors"), "0", None),
-        (Key(0, "0", 0.01, "errors"), "1", "1"),
+        (RightNumber(1.5046, "1.50", 0.01, "coefficient"), "4.5", "e to that power"),
+        (RightNumber(1.5046, "1.50", 0.01, "coefficient"), "-1.5", "the wrong sign"),
+        (RightNumber(0.607, "p = 0.607", 0.01, "p"), "60.7%", None),
+        (RightNumber(0.607, "p = 0.607", 0.01, "p"), "60.7", "a percentage"),
+        (RightNumber(0.607, "p = 0.607", 0.01, "p"), "0.393", "one minus it"),
+        (RightNumber(0.607, "p = 0.607", 0.01, "p"), "1.54", "the odds"),
+        (RightNumber(0.0144, "p = 0.014", 0.01, "p"), "0.014", None),
+        (RightNumber(0.85, "85%", 0.01, "accuracy"), "85", None),
+        (RightNumber(0.85, "85%", 0.01, "accuracy"), "0.85", None),
+        (RightNumber(85, "85", 0.01), "85%", None),
+        (RightNumber(3115, "3,115", 0, "rows"), "3.115", None),
+        (RightNumber(0, "0", 0.01, "errors"), "0", None),
+        (RightNumber(0, "0", 0.01, "errors"), "1", "1"),
     ],
 )
 def test_an_answer_is_right_or_its_slip_is_named(key, typed, mistake):
@@ -76,7 +76,7 @@ def test_what_is_no_number_is_no_try():
 def test_the_printed_figure_is_right_however_strict_the_step():
     for exponent in np.random.default_rng(0).uniform(-25, 25, 300):
         for value in (math.exp(exponent), -math.exp(exponent)):
-            key = Key(value, number(value), 0, "coefficient")
+            key = RightNumber(value, number(value), 0, "coefficient")
             assert key.judge(key.figure).is_right, key
             assert not key.judge(f"{value * 1.2:.4e}").is_right, key
 
