@@ -6,7 +6,6 @@ import time
 from collections.abc import AsyncIterator, Awaitable
 from pathlib import Path
 
-from tests.support.loopback import PROGRESS
 from tests.support.server import Server, serving
 
 
@@ -14,7 +13,6 @@ from tests.support.server import Server, serving
 async def running(module: str = "bot.cli") -> AsyncIterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         async with serving(Path(folder), module) as server:
-            server.discord.no_answers += PROGRESS
             yield server
             assert "Traceback" not in server.log, server.log
             assert not server.discord.broken_rules, set(server.discord.broken_rules)

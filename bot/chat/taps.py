@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+import discord
+
 from bot.chat.exchange import Exchange
 from bot.chat.incoming import stays
 from bot.chat.updates import Boards
@@ -21,28 +23,30 @@ async def update_model(
 
     `word` is told whether its reply goes into a new message.
     """
-    tapped, channel = exchange.interaction.message, exchange.member.channel
+    tapped = exchange.interaction.message
     assert tapped is not None
+    place = tapped.id if exchange.is_private else exchange.member.channel
 
-    async def update_own() -> None:
-        await exchange.send(await word(False))
-        await asyncio.sleep(PRIVATE_REST_S)
-
-    async def update_class() -> None:
-        if boards.is_open(channel, tapped.id) and not (tapped.flags.ephemeral or stays(tapped)):
+    async def update() -> None:
+        if _may_replace(boards, exchange, tapped):
             await exchange.send(reply := await word(False))
-        elif send := boards.stand_in(channel, tapped.id):
+        elif send := boards.stand_in(place, tapped.id):
             exchange.acknowledge()
             await send(reply := await word(False))
         else:
             await exchange.send_new(reply := await word(True))
-            boards.answered(channel, tapped.id, exchange.send)
+            boards.answered(place, tapped.id, exchange.send)
         if reply.stays:  # taps on its earlier controls may still be on their way
-            boards.close(channel)
-        await asyncio.sleep(PUBLIC_REST_S)
+            boards.close(place)
+        await asyncio.sleep(PRIVATE_REST_S if exchange.is_private else PUBLIC_REST_S)
 
-    if exchange.is_private:
-        await boards.updates.run(tapped.id, update_own)
-    else:
-        await boards.updates.run(channel, update_class)
+    await boards.updates.run(place, update)
     await exchange.acknowledge()
+
+
+def _may_replace(boards: Boards, exchange: Exchange, tapped: discord.Message) -> bool:
+    if stays(tapped):
+        return False
+    if exchange.is_private:
+        return True
+    return not tapped.flags.ephemeral and boards.is_open(exchange.member.channel, tapped.id)

@@ -140,7 +140,7 @@ class Topic(commands.Cog):
     def expect_model(self, exchange: Exchange, seat: Seat, private: bool = False) -> None:
         """Expect an answer about the member's model. For a tap it may go in place."""
         if private or not seat.kind.is_shared:
-            exchange.expect(private=True)
+            exchange.expect(private=True, in_place=exchange.from_private_message)
         else:
             exchange.expect(private=False, in_place=exchange.interaction.message is not None)
 

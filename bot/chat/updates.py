@@ -51,12 +51,15 @@ Send = Callable[[Reply], Awaitable[None]]
 
 
 class Boards:
-    """Which public message shows each class's model: the newest, which taps keep up to date."""
+    """Which public message shows each class's model: the newest, which taps keep up to date.
+
+    A private message counts as a channel of its own.
+    """
 
     def __init__(self) -> None:
         self.updates = Updates()
         self._newest: LRUCache[int, int] = LRUCache(10_000)
-        self._stand_ins: TTLCache[int, tuple[int, Send]] = TTLCache(1000, STAND_IN_S)
+        self._stand_ins: TTLCache[tuple[int, int], tuple[int, Send]] = TTLCache(1000, STAND_IN_S)
 
     def posted(self, channel: int, message: int) -> None:
         self._newest[channel] = max(message, self._newest.get(channel, 0))  # ids grow with time
@@ -74,9 +77,9 @@ class Boards:
 
     def stand_in(self, channel: int, tapped: int) -> Send | None:
         """Return what edits the answer to an earlier tap on a message, if that is the newest."""
-        answer, send = self._stand_ins.get(tapped, (0, None))
-        return send if answer == self._newest.get(channel) else None
+        answer, send = self._stand_ins.get((channel, tapped), (0, None))
+        return send if answer == self._newest.get(channel, 0) else None
 
     def answered(self, channel: int, tapped: int, send: Send) -> None:
         """Note that a tap on an older message has just been answered in a new one."""
-        self._stand_ins[tapped] = self._newest.get(channel, 0), send
+        self._stand_ins[channel, tapped] = self._newest.get(channel, 0), send

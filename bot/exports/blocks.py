@@ -35,7 +35,7 @@ class NumberedTable:
     note: str = ""
     labels: int = 1  # how many columns hold words, before those that hold figures
 
-    def without(self, *titles: str) -> "Grid":
+    def without(self, *titles: str) -> "NumberedTable":
         """Leave out the columns that have these headers."""
         kept = [at for at, title in enumerate(self.header) if title not in titles]
         lines = [replace(line, cells=[line.cells[at] for at in kept]) for line in self.lines]

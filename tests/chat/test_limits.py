@@ -8,7 +8,6 @@ from bot.tables.limits import MAX_COLUMNS
 from tests.support import limits
 from tests.support.customers import Customers
 from tests.support.lessons import answer, lesson_text
-from tests.support.loopback import PROGRESS
 from tests.support.routes import IN_CLASS, ON_A_TABLE
 from tests.support.server import serving
 from tests.support.walk import Walk
@@ -20,7 +19,6 @@ LONG = "_as_it_was_recorded" * 12  # each underscore also takes a backslash
 async def shared_server(tmp_path_factory):
     """These tests change the server's course, which others would see."""
     async with serving(tmp_path_factory.mktemp("limits")) as server:
-        server.discord.no_answers += PROGRESS
         yield server
 
 

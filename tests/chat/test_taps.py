@@ -82,6 +82,17 @@ async def test_a_report_is_never_replaced(student, lines):
     assert answer is not report and answer.private == bool(lines) and report.text == text
 
 
+async def test_quick_taps_on_a_private_report_share_one_new_message(server, student):
+    report = await student("/sandbox", "/dataset hours", "/fit")
+    before, text = len(server.discord.messages(student.channel)), report.text
+    calls = [await student.tap(report, "b +") for _ in range(4)]
+    await eventually(lambda: all(call.response for call in calls))
+    await eventually(lambda: len(server.discord.messages(student.channel)) > before)
+    (answer,) = server.discord.messages(student.channel)[before:]
+    await eventually(lambda: "− 2.08" in answer.text)
+    assert answer.private and report.text == text
+
+
 async def test_a_students_view_is_private_and_a_teachers_is_in_place(teacher, student):
     shown = await teacher("/train 5")
     roc = next(o for menu in shown.menus.values() for o in menu["options"] if "roc" in o["value"])

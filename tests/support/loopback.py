@@ -112,7 +112,7 @@ class Discord:
         )  # next edits: "reset", an HTTP status or an Event to await
         self.follow_up_faults = collections.deque()  # HTTP statuses
         self.downloads = {}
-        self.no_answers = (WITHDRAWN,)  # how the messages start that a call goes on waiting after
+        self.no_answers = (WITHDRAWN, *PROGRESS)  # how messages start that a call waits past
         self.line = None  # a Line, to be as far away as the real Discord
         self.ready = asyncio.Event()
         self.socket = None

@@ -4,6 +4,7 @@ import string
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.actions.facts import names_in
 from bot.cogs.course.assignments import StepHeading
 from bot.cogs.course.due import timestamp
 from bot.cogs.course.marks import Marks, StepTally, Student, marks_file
@@ -91,7 +92,9 @@ def _mistakes(marks: Marks) -> str:
 
 def _worded(heading: StepHeading, mistake: str, students: int) -> str:
     choices = dict(zip(string.ascii_uppercase, heading.choices, strict=False))
-    said = f"{mistake}, “{shorten(choices[mistake], 50)}”" if mistake in choices else mistake
+    said = mistake
+    if mistake in choices and not names_in(choices[mistake]):  # figures differ between students
+        said = f"{mistake}, “{shorten(choices[mistake], 50)}”"
     return f"**{escape(shorten(said, 60))}** ({count(students, 'student')})"
 
 

@@ -63,7 +63,10 @@ class Uploads(Topic, name="Your own data"):
 
     async def screen(self, exchange: Exchange, seat: Seat, action: Action | None) -> bool:
         if draft := await question_first(self.shelf, self.models, seat, action):
-            await exchange.send(messages.question_reply(draft))
+            send = (
+                exchange.send_new if exchange.is_update else exchange.send
+            )  # keep a tapped report
+            await send(messages.question_reply(draft))
         return draft is not None
 
     async def holdings(self, member: int) -> list[str]:
