@@ -47,7 +47,10 @@ function keepInView() {
 new MutationObserver(() => {
   for (const reply of ui.messageList.querySelectorAll("article[data-message-id]")) {
     const text = [...reply.querySelectorAll(TEXT)].map((part) => part.textContent).join();
-    if (wording.get(reply.dataset.messageId) !== text) followed = reply;
+    if (wording.get(reply.dataset.messageId) !== text) {
+      followed = reply;
+      ui.messageList.style.minHeight = "";
+    }
     wording.set(reply.dataset.messageId, text);
   }
   requestAnimationFrame(keepInView);
@@ -59,3 +62,8 @@ resizes.observe(ui.timeline);
 for (const type of ["wheel", "pointerdown", "keydown"]) {
   ui.timeline.addEventListener(type, () => { followed = null; }, { passive: true });
 }
+
+// Opening a menu draws its reply again. For a moment it has no picture, and the page would jump.
+ui.timeline.addEventListener("pointerdown", () => {
+  ui.messageList.style.minHeight = `${ui.messageList.offsetHeight}px`;
+});
