@@ -3,35 +3,80 @@
 import io
 import struct
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from PIL import GifImagePlugin, Image, PngImagePlugin
 from zlib_ng import zlib_ng
 
-from bot.plots.palette import Pixels, indexed
+from bot.plots.palette import Bytes, Pixels, indexed
 from engine.arrays import Mask
 
 PNG_EFFORT = 5  # level 6 saves 4% of the bytes, and takes a quarter longer
+MARGIN_EFFORT, MARGIN_COLOURS = 7, 64
+ZLIB_HEADER, WINDOW = b"\x78\x9c", 1 << 15
 KEEP = 1  # GIF's code for leaving a frame in place under the next
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 160, 600, 1800
 
+Buffer = bytes | memoryview
+_second_core = ThreadPoolExecutor(1)
 
-def png(pixels: Pixels) -> bytes:
-    """Compress in one call. Pillow's own writer takes twice as long, for a larger file."""
-    indices, palette = indexed(pixels)
-    height, width = indices.shape
-    rows = np.zeros((height, width + 1), np.uint8)  # each row starts with 0, for "no filter"
-    rows[:, 1:] = indices
+
+class Margins(NamedTuple):
+    """The rows above and below a chart's box. All charts in one frame share them, compressed."""
+
+    above: bytes
+    below: bytes
+    packed_above: bytes
+    packed_below: bytes
+    palette: bytes
+
+
+def margins_of(above: Pixels, below: Pixels) -> Margins:
+    indices, palette = indexed(np.vstack([above, below]), most=MARGIN_COLOURS)
+    top, bottom = _scanlines(indices[: len(above)]), _scanlines(indices[len(above) :])
+    packed = _deflated(top, MARGIN_EFFORT), _deflated(bottom, MARGIN_EFFORT, is_last=True)
+    return Margins(bytes(top), bytes(bottom), *packed, palette)
+
+
+def png(middle: Pixels, margins: Margins) -> bytes:
+    """Put a PNG together from bands. Pillow's own writer takes twice as long, for a larger file."""
+    taken = len(margins.palette) // 3
+    indices, palette = indexed(middle, most=256 - taken)
+    rows = _scanlines(indices + np.uint8(taken))
+    half = len(rows) // 2
+    lower = _second_core.submit(_deflated, rows[half:], PNG_EFFORT, rows[:half][-WINDOW:])
+    upper, checksum = _deflated(rows[:half], PNG_EFFORT), 1
+    for band in (margins.above, rows, margins.below):
+        checksum = zlib_ng.adler32(band, checksum)
+    bands = margins.packed_above, upper, lower.result(), margins.packed_below
+    width = middle.shape[1]
+    height = (len(margins.above) + len(rows) + len(margins.below)) // (width + 1)
     file = io.BytesIO()
     file.write(b"\x89PNG\r\n\x1a\n")
     for kind, content in [
         (b"IHDR", struct.pack(">IIBB3x", width, height, 8, 3)),  # 8 bits, with a palette
-        (b"PLTE", palette),
-        (b"IDAT", zlib_ng.compress(rows.data, PNG_EFFORT)),
+        (b"PLTE", margins.palette + palette),
+        (b"IDAT", b"".join([ZLIB_HEADER, *bands, struct.pack(">I", checksum)])),
         (b"IEND", b""),
     ]:
         PngImagePlugin.putchunk(file, kind, content)
     return file.getvalue()
+
+
+def _scanlines(indices: Bytes) -> memoryview:
+    rows = np.zeros((len(indices), indices.shape[1] + 1), np.uint8)  # 0 first, for "no filter"
+    rows[:, 1:] = indices
+    return rows.ravel().data
+
+
+def _deflated(band: Buffer, effort: int, before: Buffer = b"", is_last: bool = False) -> bytes:
+    """Compress a band so that it can be joined to the others. It may refer to what came before."""
+    stream = zlib_ng.compressobj(effort, wbits=-zlib_ng.MAX_WBITS, zdict=before)
+    return stream.compress(band) + stream.flush(
+        zlib_ng.Z_FINISH if is_last else zlib_ng.Z_SYNC_FLUSH
+    )
 
 
 def gif(frames: Iterable[Pixels], count: int, blends: int) -> bytes:

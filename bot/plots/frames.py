@@ -18,6 +18,7 @@ LEGEND_ROW, KEY_GAP, MOST_LEGEND_ROWS = 31, 20, 4
 TICK, BAR_ROOM, WIDEST_TICK, TALLEST_TICK = 6, 104, 290, 130
 GRID_PEN, AXIS_PEN = Pen(theme.GRID, 1), Pen(MUTED, 1)
 WALL_SHARE = 0.4  # of a 3-D frame's height on the page
+OVERHANG = 18  # how far a marker in a corner sticks out of a 3-D frame
 
 
 class Viewport(NamedTuple):
@@ -182,7 +183,8 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> View
     depth = (box.top - box.bottom - wall) / (abs(sine) + abs(cosine))
     edges = np.array([(side * sine, depth * cosine), (-side * cosine, depth * sine), (0, wall)])
     corner = np.array(box[:2]) - np.minimum(edges, 0).sum(axis=0)
-    view = Viewport(canvas.whole, lows, edges / (highs - lows)[:, None], corner)
+    reach = Box(0, round(box.bottom) - OVERHANG, SIZE, box.top + OVERHANG)
+    view = Viewport(reach, lows, edges / (highs - lows)[:, None], corner)
 
     def line(pen: Pen, *points: Array) -> None:
         canvas.stroke(view.place(np.array(points)), pen)

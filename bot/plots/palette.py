@@ -8,7 +8,7 @@ from engine.arrays import Indices
 Pixels = NDArray[np.uint32]
 Bytes = NDArray[np.uint8]
 
-FLAT_RUN, MOST_FLAT_COLOURS, HASH_BITS, LENGTH_BITS = 9, 128, 16, 31
+FLAT_RUN, HASH_BITS, LENGTH_BITS = 9, 16, 31
 CLEAR = np.zeros(1, np.uint32)  # no drawn pixel is 0, since every one is opaque
 # Blends are pooled by the level of their red, green and blue. Pictures are mostly pale, so the
 # pale levels are the narrowest.
@@ -17,11 +17,13 @@ LEVELS = len(LEVEL_STARTS) + 1
 LEVEL_OF_BYTE = np.digitize(np.arange(256), LEVEL_STARTS).astype(np.uint8).tobytes()
 
 
-def indexed(pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN) -> tuple[Bytes, bytes]:
+def indexed(
+    pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN, most: int = 256
+) -> tuple[Bytes, bytes]:
     """Return each pixel's place in the palette, and the palette. Place 0 is for transparency.
 
     A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
-    Only the blended pixels along edges are rounded, to at most `blends` more colours.
+    Only the blended pixels along edges are rounded, to at most `blends` of the `most` colours.
     """
     line = pixels.ravel()
     is_bound = np.ones(len(line) + 1, bool)
@@ -29,7 +31,7 @@ def indexed(pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN) -> tupl
     bounds = np.flatnonzero(is_bound)
     colours, lengths = line.take(bounds[:-1]), np.diff(bounds)
     long = np.flatnonzero(lengths >= flat_run)
-    flat = _commonest(colours.take(long), lengths.take(long), min(MOST_FLAT_COLOURS, 3 * blends))
+    flat = _commonest(colours.take(long), lengths.take(long), min(most // 2, 3 * blends))
     flat = np.append(CLEAR, flat[flat != CLEAR])
 
     table = np.zeros(1 << HASH_BITS, np.uint8)
@@ -39,7 +41,7 @@ def indexed(pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN) -> tupl
     edges = np.flatnonzero(flat.take(indices) != colours)
     palette = _channels(flat)[:, :3].tobytes()
     if len(edges):
-        places, rounded = _pooled(colours.take(edges), min(blends, 256 - len(flat)))
+        places, rounded = _pooled(colours.take(edges), min(blends, most - len(flat)))
         indices[edges] = places + len(flat)
         palette += rounded.tobytes()
     return np.repeat(indices, lengths).reshape(pixels.shape), palette

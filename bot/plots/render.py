@@ -1,5 +1,6 @@
 """The one drawing path. It draws on a single canvas, so run it in a process, not in threads."""
 
+import math
 from functools import lru_cache
 
 from bot.plots import encoding, theme
@@ -16,7 +17,8 @@ LARGEST_GIF = 1_500_000
 def render(chart: Chart | Animation) -> bytes:
     """Return a PNG, or for an animation a looping GIF."""
     if isinstance(chart, Chart):
-        return encoding.png(draw(chart))
+        rows, margins = _margins(chart.frame, bool(chart.note))
+        return encoding.png(draw(chart)[rows], margins)
     for blends in (255, 32, 16):  # a crowded film gives up some smoothness to stay small
         film = encoding.gif(map(draw, chart.charts), len(chart.charts), blends)
         if len(film) < LARGEST_GIF:
@@ -49,3 +51,12 @@ def _background(frame: Frame) -> tuple[Pixels, Viewport]:
     canvas = _canvas(frame.pixels_tall)
     view = draw_frame(canvas, frame)
     return canvas.pixels.copy(), view
+
+
+@lru_cache(maxsize=FRAMES_KEPT)
+def _margins(frame: Frame, has_note: bool) -> tuple[slice, encoding.Margins]:
+    """Return the rows that marks can reach, and the rest of the frame."""
+    background, view = _background(frame)
+    top = 0 if has_note else max(len(background) - math.ceil(view.box.top) - 1, 0)
+    bottom = min(len(background) - math.floor(view.box.bottom) + 1, len(background) - 1)
+    return slice(top, bottom), encoding.margins_of(background[:top], background[bottom:])

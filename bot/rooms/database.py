@@ -34,12 +34,18 @@ CAUSES = {
 
 
 class Database:
-    """One connection writes and another reads, so a read never waits for the disk to sync."""
+    """One connection writes and others read, so a read never waits for the disk to sync."""
 
     def __init__(
-        self, writer: aiosqlite.Connection, reader: aiosqlite.Connection, foreign_keys: list[Record]
+        self,
+        writer: aiosqlite.Connection,
+        reader: aiosqlite.Connection,
+        direct: sqlite3.Connection,
     ) -> None:
-        self._foreign_keys = foreign_keys
+        self._direct = direct
+        self._foreign_keys = self.glance(
+            'SELECT name, "from", "table" FROM sqlite_master, pragma_foreign_key_list(name)'
+        )
         self._writer = writer
         self._reader = reader
         self._writing = asyncio.Lock()  # or one task's COMMIT would take in another's half
@@ -47,6 +53,11 @@ class Database:
     async def read(self, sql: str, *parameters: object) -> list[Record]:
         with _explained():
             return list(await self._reader.execute_fetchall(sql, parameters))
+
+    def glance(self, sql: str, *parameters: object) -> list[Record]:
+        """Read a few small rows by index, which takes a tenth as long as the trip to a thread."""
+        with _explained():
+            return self._direct.execute(sql, parameters).fetchall()
 
     async def write(self, *statements: Statement) -> list[Record]:
         """Commit all of the statements or none. Returns the rows that they return."""
@@ -119,10 +130,10 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             stack.enter_context(_claim(path))
             writer = await connect()
             await _migrate(writer, path)
-            foreign_keys = await writer.execute_fetchall(
-                'SELECT name, "from", "table" FROM sqlite_master, pragma_foreign_key_list(name)'
-            )
-            database = Database(writer, await connect(), list(foreign_keys))
+            direct = sqlite3.connect(path, timeout=BUSY_WAIT_S, isolation_level=None)
+            stack.callback(direct.close)
+            direct.row_factory = Record
+            database = Database(writer, await connect(), direct)
         except filelock.Timeout:
             raise StartupError(
                 f"Another logitbot is using {path}. Stop it, or set LOGITBOT_DB to another file."

@@ -130,7 +130,8 @@ class Models:
             after = _successor(before, seat.member, str(action), await work)
             after = replace(after, staff_undo=kind.is_shared and bool(action.staff_only))
             wording = asyncio.ensure_future(word(Change(kind, before, after)))
-            await asyncio.sleep(0)  # let it go first, since a picture takes longer than a sync
+            for _ in range(2):  # to word it, and to hand its picture over: that takes the longest
+                await asyncio.sleep(0)
             return after
 
         try:

@@ -67,7 +67,7 @@ class Seats:
 
     async def find(self, member: Member) -> Seat:
         switches, arriving = self.switches, (member.channel, member.id) in self._arriving
-        (row,) = await self._database.read(
+        (row,) = self._database.glance(
             """SELECT here.mode AS own_mode, coalesce(here.mode, above.mode) AS mode,
                 coalesce(here.role, above.role) AS role, sandbox, lesson, step, task,
                 EXISTS (SELECT 1 FROM nameless_sandboxes WHERE channel = ?1 AND digest = ?4)

@@ -10,15 +10,18 @@ from bot.workers.queue import Cost, Queue
 
 STILL_LIMIT_S = 8
 ANIMATION_LIMIT_S = 30
+DEPTH = 2
 FILM = Cost(seconds=0.5)
 
 
 class Studio:
     def __init__(self, workers: int) -> None:
-        self._stills = ProcessPool("bot.plots.render", "render", workers, STILL_LIMIT_S)
+        self._stills = ProcessPool(
+            "bot.plots.render", "render", workers, STILL_LIMIT_S, depth=DEPTH
+        )
         # Animations yield the processor to everything else.
         self._films = ProcessPool("bot.plots.render", "render", 1, ANIMATION_LIMIT_S, niceness=15)
-        self._share = workers + 1
+        self._share = workers * DEPTH + 1
         self._turns: WeakValueDictionary[int, asyncio.Semaphore] = WeakValueDictionary()
         self._film_queue = Queue(1)
         self._drawn: WeakKeyDictionary[Chart | Animation, asyncio.Task[bytes]] = WeakKeyDictionary()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bot.actions import play
+from bot.actions import parse_command, play
 from bot.plots import fonts, lettering, theme
 from bot.plots.canvas import Canvas
 from bot.plots.chart import (
@@ -50,6 +50,17 @@ def test_a_png_keeps_every_shade_and_its_smooth_edges():
     image = Image.open(io.BytesIO(render(shaded(1))))
     assert_faithful(image, shaded(1))
     assert len(image.getcolors()) > 80
+
+
+@pytest.mark.parametrize(
+    "line", ["/probability 2 2", "/surface", "/show epochs", "/show roc", "/show sigmoid", "/show loss"]
+)
+def test_a_png_loses_no_mark_where_its_bands_meet(line):
+    before = play(Session.new(), "/train 20", "/probability 2 -2")
+    chart = parse_command(line).picture(before, play(before, line)).chart
+    decoded = np.asarray(Image.open(io.BytesIO(render(chart))).convert("RGB"))
+    drawn = draw(chart).view(np.uint8).reshape(-1, 800, 4)[:, :, :3].astype(int)
+    assert abs(decoded - drawn).max() < 80 and abs(decoded - drawn).mean(axis=(1, 2)).max() < 3
 
 
 def test_a_picture_of_more_colours_than_a_palette_holds_stays_close_to_them():
