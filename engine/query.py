@@ -1,7 +1,7 @@
 """Asking a model about one new point: forwards from values, or backwards from a probability."""
 
 from engine.assignments import parse_assignments
-from engine.column import read_number
+from engine.column import Column, read_number
 from engine.dataset import LARGEST_VALUE, Dataset, Point
 from engine.errors import Refusal, listed, pick
 from engine.exact.comparisons import typical
@@ -51,8 +51,14 @@ def example_values(data: Dataset, most: int = 6) -> str:
     """Write the first training row the way that `read_point` reads it."""
     columns = [data.table[name] for name in data.columns[:most]]
     row, short = data.train.rows[0], data.table.short_name
-    cells = ", ".join(f"{short(c.name)}={c.label(c.values[row])}" for c in columns)
+    cells = ", ".join(f"{short(c.name)}={_typed(c, c.values[row])}" for c in columns)
     return cells + (", …" if len(data.columns) > most else "")
+
+
+def _typed(column: Column, value: float) -> str:
+    """Nobody would type all fifteen digits of a computed number."""
+    label = column.label(value)
+    return f"{value:.3g}" if not column.is_text and abs(value) < 100 and len(label) > 12 else label
 
 
 def solve_for(session: Session, probability: float) -> Point:

@@ -24,6 +24,10 @@ def test_values_come_in_any_order_and_levels_in_any_case():
     assert point == (("body_mass_g", 4000), ("sex", 1))
 
 
+def test_the_example_rounds_computed_numbers():
+    assert query.example_values(Session.new().data) == "x=-0.413, y=-1.08"
+
+
 def test_the_example_reads_back_as_the_first_row():
     point = query.read_point(PENGUINS.data, query.example_values(PENGUINS.data))
     np.testing.assert_allclose(PENGUINS.data.design_of(point), PENGUINS.data.train.design[:1])

@@ -53,7 +53,8 @@ def test_a_png_keeps_every_shade_and_its_smooth_edges():
 
 
 @pytest.mark.parametrize(
-    "line", ["/probability 2 2", "/surface", "/show epochs", "/show roc", "/show sigmoid", "/show loss"]
+    "line",
+    ["/probability 2 2", "/surface", "/show epochs", "/show roc", "/show sigmoid", "/show loss"],
 )
 def test_a_png_loses_no_mark_where_its_bands_meet(line):
     before = play(Session.new(), "/train 20", "/probability 2 -2")
