@@ -32,6 +32,7 @@ SHAPES: dict[Symbol, tuple[str, float]] = {
     "star": ("*", 1.5),
 }
 AS_IT_IS = Affine2D()
+CACHED_ROWS = 40  # as many as the processor's cache holds through several passes
 
 
 class Box(NamedTuple):
@@ -57,7 +58,7 @@ class Canvas:
         rgba = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
         # The live buffer, top row first, with each pixel's four bytes as one number.
         self.pixels: NDArray[np.uint32] = rgba.view(np.uint32)[:, :, 0]
-        self._scratch = np.empty((2, height, SIZE), np.uint32)  # fresh memory is slow to touch
+        self._scratch = np.empty((height, SIZE), np.uint32)  # fresh memory is slow to touch
         self.whole = self.clip = Box(0, 0, SIZE, height)
 
     def stroke(self, points: Array, pen: Pen, crisp: bool = False) -> None:
@@ -92,15 +93,17 @@ class Canvas:
         Translucent tiles, each blended by itself, would show their seams and take longer.
         """
         pixels = self.window(Box(0, max(bottom - 2, 0), SIZE, min(top + 2, self.whole.top)))
-        under, halves = self._scratch[:, : len(pixels)]
-        under[:] = pixels
+        before = self._scratch[: len(pixels)]
+        before[:] = pixels
         yield
-        # The mean of each byte, rounded up, is (a | b) - (a ^ b) / 2.
-        np.bitwise_xor(under, pixels, out=halves)
-        halves &= 0xFEFEFEFE
-        halves >>= 1
-        pixels |= under
-        pixels -= halves
+        for start in range(0, len(pixels), CACHED_ROWS):
+            under, over = (rows[start : start + CACHED_ROWS] for rows in (before, pixels))
+            # The mean of each byte, rounded up, is (a | b) - (a ^ b) / 2.
+            halves = under ^ over
+            halves &= 0xFEFEFEFE
+            halves >>= 1
+            over |= under
+            over -= halves
 
     def stamp(self, points: Array, marker: Marker) -> None:
         context = _context(Pen(marker.edge, marker.edge_width), self.clip, crisp=None)

@@ -12,13 +12,14 @@ from bot.plots.palette import Pixels
 
 FRAMES_KEPT = 12  # each takes 2.6 MB
 LARGEST_GIF = 1_500_000
+ALL_ROWS = slice(None)
 
 
 def render(chart: Chart | Animation) -> bytes:
     """Return a PNG, or for an animation a looping GIF."""
     if isinstance(chart, Chart):
         rows, margins = _margins(chart.frame, bool(chart.note))
-        return encoding.png(draw(chart)[rows], margins)
+        return encoding.png(draw(chart, rows), margins)
     for blends in (255, 32, 16):  # a crowded film gives up some smoothness to stay small
         film = encoding.gif(map(draw, chart.charts), len(chart.charts), blends)
         if len(film) < LARGEST_GIF:
@@ -26,11 +27,11 @@ def render(chart: Chart | Animation) -> bytes:
     return film
 
 
-def draw(chart: Chart) -> Pixels:
-    """Return the chart's pixels. They are good until the next call."""
+def draw(chart: Chart, rows: slice = ALL_ROWS) -> Pixels:
+    """Return rows of the chart's pixels. They are good until the next call."""
     canvas = _canvas(chart.frame.pixels_tall)
     background, view = _background(chart.frame)
-    canvas.pixels[:] = background
+    canvas.pixels[rows] = background[rows]
     canvas.clip = view.box
     for mark in chart.marks:
         draw_mark(canvas, view, mark)
@@ -38,7 +39,7 @@ def draw(chart: Chart) -> Pixels:
     if chart.note:
         corner = theme.SIZE - MARGIN, canvas.whole.top - TITLE_DROP
         canvas.write(chart.note, corner, theme.LABEL_TYPE, (1, 0))
-    return canvas.pixels
+    return canvas.pixels[rows]
 
 
 @lru_cache(maxsize=1)
