@@ -75,19 +75,20 @@ class ProcessPool:
                 if isinstance(error.__cause__, TimeoutError):
                     raise
                 log.warning("%s Trying a new one.", error)
-                await self._drop_dead()
-                answer = await self._exchange(await self._least_busy(), request, self._limit_s)
+                answer = await self._exchange(await self._replacement(), request, self._limit_s)
         if isinstance(answer, Exception):
             raise answer
         return answer
 
-    async def _drop_dead(self) -> None:
-        for worker in [w for w in self._workers if w.process.returncode is not None]:
-            await self._kill(worker)
+    async def _replacement(self) -> _Worker:
+        """Return a worker started since one died. Whatever killed it may have hit the others."""
+        async with self._hiring:
+            return await self._spawn() if len(self._workers) < self._size else self._workers[-1]
 
     async def _least_busy(self) -> _Worker:
         """Of idle workers, the first is always chosen, and so has the warmest caches."""
         async with self._hiring:
+            self._workers = [w for w in self._workers if w.process.returncode is None]
             if len(self._workers) < self._size and all(worker.owed for worker in self._workers):
                 return await self._spawn()
             return min(self._workers, key=lambda worker: worker.owed)

@@ -26,3 +26,11 @@ async def test_a_cancelled_call_does_not_pass_its_answer_to_the_next(echo):
     with contextlib.suppress(asyncio.CancelledError):
         await calls[0]
     assert await asyncio.gather(*calls[1:]) == [bytes([n]) for n in range(1, 8)]
+
+
+@pytest.mark.parametrize("calls", [1, 8])
+async def test_no_call_is_lost_when_every_worker_dies_at_once(echo, calls):
+    for worker in echo._workers:
+        worker.process.kill()
+    requests = [bytes([n]) for n in range(calls)]
+    assert await asyncio.gather(*map(echo.call, requests)) == requests
