@@ -63,9 +63,8 @@ class Uploads(Topic, name="Your own data"):
 
     async def screen(self, exchange: Exchange, seat: Seat, action: Action | None) -> bool:
         if draft := await question_first(self.shelf, self.models, seat, action):
-            send = (
-                exchange.send_new if exchange.is_update else exchange.send
-            )  # keep a tapped report
+            # A new message leaves a tapped report in place.
+            send = exchange.send_new if exchange.is_update else exchange.send
             await send(messages.question_reply(draft))
         return draft is not None
 
