@@ -4,6 +4,7 @@ Figures and artists would cost over ten times as much as the drawing itself.
 Pixels count from the bottom left.
 """
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -32,6 +33,7 @@ SHAPES: dict[Symbol, tuple[str, float]] = {
     "star": ("*", 1.5),
 }
 AS_IT_IS = Affine2D()
+FAINTEST = 64  # of 255: a pixel that a marker covers less keeps its own colour
 CACHED_ROWS = 40  # as many as the processor's cache holds through several passes
 
 
@@ -106,6 +108,18 @@ class Canvas:
             over -= halves
 
     def stamp(self, points: Array, marker: Marker) -> None:
+        """Copy a marker's pixels to each point. Only those that `clip` cuts are drawn anew."""
+        reach, offsets, colours = _sprite(marker)
+        left, bottom, right, top = self.clip
+        is_inside = (points > (left + reach, bottom + reach)) & (points < (right - reach, top - reach))
+        is_whole = is_inside.all(axis=1)
+        if not is_whole.all():
+            self.draw_markers(points[~is_whole], marker)
+        x, y = points[is_whole].T
+        centres = (len(self.pixels) - y + 0.5).astype(np.intp) * SIZE + (x + 0.5).astype(np.intp)
+        self.pixels.put(centres[:, None] + offsets, colours)
+
+    def draw_markers(self, points: Array, marker: Marker) -> None:
         context = _context(Pen(marker.edge, marker.edge_width), self.clip, crisp=None)
         shape = _shape(marker.shape, marker.size)
         self.renderer.draw_markers(context, shape, AS_IT_IS, Path(points), AS_IT_IS, marker.fill)
@@ -152,6 +166,22 @@ def _context(
 @lru_cache(maxsize=16)
 def _packed(colours: tuple[Colour, ...]) -> NDArray[np.uint32]:
     return np.rint(np.multiply(colours, 255)).astype(np.uint8).view(np.uint32).ravel()
+
+
+@lru_cache(maxsize=256)
+def _sprite(marker: Marker) -> tuple[int, Indices, NDArray[np.uint32]]:
+    """Return how far a marker reaches, where its pixels are from its centre, and their colours.
+
+    Its edge is blended with the paper once. Backgrounds are pale, and equal markers compress well.
+    """
+    reach = math.ceil(marker.size + marker.edge_width)
+    canvas, centre = Canvas(2 * reach), np.array([(reach, reach)])
+    canvas.pixels[:] = 0
+    canvas.draw_markers(centre, marker)
+    places = np.flatnonzero(canvas.pixels >> 24 >= FAINTEST)
+    canvas.pixels[:] = _packed((PAPER,))
+    canvas.draw_markers(centre, marker)
+    return reach, places - (reach * SIZE + reach), canvas.pixels.take(places)
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from zlib_ng import zlib_ng
 from bot.plots.palette import Bytes, Pixels, indexed
 from engine.arrays import Mask
 
-PNG_EFFORT = 5  # level 6 saves 4% of the bytes, and takes a quarter longer
+PNG_EFFORT = 4  # level 5 saves 7% of the bytes, and takes a quarter longer
 MARGIN_EFFORT, MARGIN_COLOURS = 7, 64
 ZLIB_HEADER, WINDOW = b"\x78\x9c", 1 << 15
 KEEP = 1  # GIF's code for leaving a frame in place under the next

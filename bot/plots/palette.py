@@ -8,7 +8,7 @@ from engine.arrays import Indices
 Pixels = NDArray[np.uint32]
 Bytes = NDArray[np.uint8]
 
-FLAT_RUN, HASH_BITS, LENGTH_BITS = 9, 16, 31
+FLAT_RUN, HASH_BITS, LENGTH_BITS, SAMPLE_EVERY = 9, 16, 31, 7
 CLEAR = np.zeros(1, np.uint32)  # no drawn pixel is 0, since every one is opaque
 # Blends are pooled by the level of their red, green and blue. Pictures are mostly pale, so the
 # pale levels are the narrowest.
@@ -60,10 +60,15 @@ def _pooled(colours: Pixels, most: int) -> tuple[Bytes, Bytes]:
     """Return each colour's pool, and each pool's mean. Past `most`, a pool joins the nearest."""
     levels = np.frombuffer(colours.tobytes().translate(LEVEL_OF_BYTE), np.uint8)
     pools = ((levels[::4] * LEVELS + levels[1::4]) * LEVELS + levels[2::4]).astype(np.intp)
-    sizes = np.bincount(pools)
-    used = np.flatnonzero(sizes)
+    members = np.zeros(LEVELS**3, np.uint32)
+    members[pools] = colours
+    used = np.flatnonzero(members)
+    # One member of each pool, and a sample of the rest, give its mean closely enough.
+    sample = np.concatenate([members[used], colours[::SAMPLE_EVERY]])
+    sampled = np.concatenate([used, pools[::SAMPLE_EVERY]])
+    sizes = np.bincount(sampled)
     used = used[np.argsort(-sizes[used], kind="stable")]
-    sums = np.column_stack([np.bincount(pools, channel) for channel in _channels(colours).T[:3]])
+    sums = np.column_stack([np.bincount(sampled, channel) for channel in _channels(sample).T[:3]])
     means = sums[used] / sizes[used, None]
     kept, others = means[:most], means[most:]
     places = np.zeros(len(sizes), np.uint8)
