@@ -1,24 +1,22 @@
 """The SQLite file: opening it, bringing it up to date, reading and writing."""
 
-import asyncio
 import contextlib
 import logging
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import aiosqlite
 import filelock
 
 from bot.config import StartupError
+from bot.rooms.writer import Record as Record
+from bot.rooms.writer import Statement as Statement
+from bot.rooms.writer import Writer
 from engine.errors import Refusal
 
 log = logging.getLogger(__name__)
-
-Record = sqlite3.Row
-Statement = tuple[str, Sequence[Any] | Mapping[str, Any]]
 
 BUSY_WAIT_S = 1.0
 OLDEST_SQLITE = (3, 35)  # for RETURNING
@@ -38,7 +36,7 @@ class Database:
 
     def __init__(
         self,
-        writer: aiosqlite.Connection,
+        writer: Writer,
         reader: aiosqlite.Connection,
         direct: sqlite3.Connection,
     ) -> None:
@@ -48,7 +46,6 @@ class Database:
         )
         self._writer = writer
         self._reader = reader
-        self._writing = asyncio.Lock()  # or one task's COMMIT would take in another's half
 
     async def read(self, sql: str, *parameters: object) -> list[Record]:
         with _explained():
@@ -61,18 +58,8 @@ class Database:
 
     async def write(self, *statements: Statement) -> list[Record]:
         """Commit all of the statements or none. Returns the rows that they return."""
-        rows: list[Record] = []
-        async with self._writing:
-            with _explained():
-                if len(statements) == 1:  # a transaction by itself, in one trip to the thread
-                    return list(await self._writer.execute_fetchall(*statements[0]))
-                try:
-                    for statement in [("BEGIN IMMEDIATE", ()), *statements, ("COMMIT", ())]:
-                        rows += await self._writer.execute_fetchall(*statement)
-                except BaseException:
-                    await self._writer.rollback()
-                    raise
-        return rows
+        with _explained():
+            return await self._writer.write(statements)
 
     def delete_unused(self, table: str) -> Statement:
         """Delete the rows that no foreign key of the schema refers to. Record 0 is the class's."""
@@ -85,8 +72,13 @@ class Database:
 
     async def rewrite(self) -> None:
         """Build the file anew. Moving rows between pages leaves copies that no DELETE reaches."""
-        await self.write(("VACUUM", ()))
-        ((is_blocked, *_),) = await self.write(("PRAGMA wal_checkpoint(TRUNCATE)", ()))
+
+        def rebuild(connection: sqlite3.Connection) -> list[Record]:
+            connection.execute("VACUUM")
+            return connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+        with _explained():
+            ((is_blocked, *_),) = await self._writer.run(rebuild)
         if is_blocked:
             raise Refusal("Another program is reading the bot's database.")
 
@@ -119,21 +111,15 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
             "Upgrade the system's SQLite, or use a newer Python or the Docker image."
         )
     async with contextlib.AsyncExitStack() as stack:
-
-        async def connect() -> aiosqlite.Connection:
-            opening = aiosqlite.connect(path, timeout=BUSY_WAIT_S, isolation_level=None)
-            connection = await stack.enter_async_context(opening)
-            connection.row_factory = Record
-            return connection
-
         try:
             stack.enter_context(_claim(path))
-            writer = await connect()
-            await _migrate(writer, path)
-            direct = sqlite3.connect(path, timeout=BUSY_WAIT_S, isolation_level=None)
-            stack.callback(direct.close)
-            direct.row_factory = Record
-            database = Database(writer, await connect(), direct)
+            writer = Writer(_connect(path))
+            stack.push_async_callback(writer.close)
+            await writer.run(lambda connection: _migrate(connection, path))
+            direct = stack.enter_context(contextlib.closing(_connect(path)))
+            reader = await stack.enter_async_context(aiosqlite.connect(path, timeout=BUSY_WAIT_S))
+            reader.row_factory = Record
+            database = Database(writer, reader, direct)
         except filelock.Timeout:
             raise StartupError(
                 f"Another logitbot is using {path}. Stop it, or set LOGITBOT_DB to another file."
@@ -148,25 +134,33 @@ async def open_database(path: Path) -> AsyncIterator[Database]:
         yield database
 
 
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        path, timeout=BUSY_WAIT_S, isolation_level=None, check_same_thread=False
+    )
+    connection.row_factory = Record
+    return connection
+
+
 def _claim(path: Path) -> filelock.BaseFileLock:
     path.touch(mode=0o600)  # it holds students' files
     return filelock.FileLock(f"{path.resolve()}.lock", blocking=False)
 
 
-async def _migrate(connection: aiosqlite.Connection, path: Path) -> None:
+def _migrate(connection: sqlite3.Connection, path: Path) -> None:
     """Run the scripts that the file has not seen. Each commits itself with its version number."""
     scripts = sorted((f for f in files("migrations").iterdir() if f.name.endswith(".sql")), key=str)
-    ((version,),) = await connection.execute_fetchall("PRAGMA user_version")
+    ((version,),) = connection.execute("PRAGMA user_version")
     if version > len(scripts):
         raise StartupError(
             f"{path} was written by a newer logitbot (format {version}; this one knows "
             f"{len(scripts)}). Upgrade logitbot, or set LOGITBOT_DB to another file."
         )
-    await connection.executescript(
+    connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
         "PRAGMA secure_delete = ON; PRAGMA journal_size_limit = 8388608;"
     )
     for script in scripts[version:]:
-        await connection.executescript(script.read_text(encoding="utf-8"))
+        connection.executescript(script.read_text(encoding="utf-8"))
     # A read-only file opens without complaint; find out now, not in the first lecture.
-    await connection.execute(f"PRAGMA user_version = {len(scripts)}")
+    connection.execute(f"PRAGMA user_version = {len(scripts)}")

@@ -31,6 +31,24 @@ async def test_a_failed_write_leaves_nothing_even_beside_a_good_one(database):
     assert [row[0] for row in await database.read("SELECT digest FROM uploads")] == ["b", "c"]
 
 
+async def test_writes_that_wait_together_share_a_commit_and_keep_their_own_rows(database):
+    heard = []
+    await database._writer.run(lambda connection: connection.set_trace_callback(heard.append))
+    writes = [database.write((f"{ADD} RETURNING digest", (name, 1))) for name in "abcdef"]
+    assert [row["digest"] for (row,) in await asyncio.gather(*writes)] == list("abcdef")
+    assert heard.count("COMMIT") == 1
+
+
+async def test_a_write_that_is_called_off_holds_up_no_other(database):
+    first, second, third = (asyncio.create_task(database.write((ADD, (name, 1)))) for name in "abc")
+    await asyncio.sleep(0)
+    second.cancel()  # while it waits
+    await asyncio.sleep(0)
+    first.cancel()  # on its way to the disk
+    await third
+    assert [row[0] for row in await database.read("SELECT digest FROM uploads")] == ["a", "c"]
+
+
 async def test_a_full_disk_is_named(database):
     await database.write(("PRAGMA max_page_count = 100", ()))
     with pytest.raises(Refusal, match="disk is full"):

@@ -20,7 +20,9 @@ def member(number):
 @pytest.fixture
 async def database(tmp_path):
     async with open_database(tmp_path / "test.db") as database:
-        await database.write(("PRAGMA synchronous = OFF", ()))
+        await database._writer.run(
+            lambda connection: connection.execute("PRAGMA synchronous = OFF")
+        )
         yield database
 
 
