@@ -12,17 +12,16 @@ import aiohttp
 import discord
 from discord import ui
 
+from bot.chat.layout import Layout, Media
 from bot.plots.chart import Animation
 from bot.replies.reply import MAX_TEXT, Reply
 from bot.views.picture import Picture
 from bot.wording import lines, shorten
-from bot.wording.controls import MAX_OPTION_TEXT, Button, Field, Form, Menu
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-STAYS = 900  # the id of the text of a message that no tap replaces
 NO_FILES = {
     400: "**The files are missing**, as Discord did not take them. `/show` tries again.",
     403: "**The files are missing.** Staff can give the bot Attach Files in this channel.",
@@ -65,7 +64,7 @@ class Parcel:
     """A reply on its way, as one Components V2 message."""
 
     reply: Reply
-    shown: discord.MediaGalleryItem | None = None  # a picture that the message keeps
+    shown: Media | None = None  # a picture that the message keeps
     image: bytes = b""  # the reply's own picture, once it is drawn
 
     @property
@@ -94,67 +93,13 @@ class Parcel:
 
     @cached_property
     def view(self) -> ui.LayoutView:
-        """It is stopped, so discord.py keeps nothing in memory for it."""
-        reply, picture, view = self.reply, self.shown, ui.LayoutView(timeout=None)
-        if reply.heading:
-            view.add_item(ui.TextDisplay(reply.heading))
-        if reply.picture:
-            url = f"attachment://{_file_name(reply.picture)}"
-            picture = discord.MediaGalleryItem(url, description=reply.picture.alt_text)
-        if picture:
-            view.add_item(ui.MediaGallery(picture))
-        if reply.text:
-            view.add_item(ui.TextDisplay(reply.text, id=STAYS if reply.stays else None))
-        for name, _ in reply.files:
-            view.add_item(ui.File(f"attachment://{name}"))
-        for row in filter(None, reply.rows):
-            view.add_item(
-                ui.ActionRow(*([_menu(row)] if isinstance(row, Menu) else map(_button, row)))
-            )
-        view.stop()
-        return view
+        return Layout(self.reply, _own_picture(self.reply) or self.shown)
 
 
 def _file_name(picture: Picture) -> str:
     return "training.gif" if isinstance(picture.chart, Animation) else "picture.png"
 
 
-def _button(button: Button) -> ui.Item[Any]:
-    style = discord.ButtonStyle[button.style]
-    return ui.Button(label=button.label, custom_id=button.control, style=style)
-
-
-def _menu(menu: Menu) -> ui.Item[Any]:
-    options = [
-        discord.SelectOption(
-            label=option.label,
-            value=option.value,
-            description=shorten(option.about, MAX_OPTION_TEXT) or None,
-            default=option.ticked,
-        )
-        for option in menu.options
-    ]
-    return ui.Select(
-        custom_id=menu.control,
-        placeholder=menu.placeholder,
-        options=options,
-        min_values=menu.fewest,
-        max_values=menu.most,
-    )
-
-
-def modal(form: Form) -> ui.Modal:
-    window = ui.Modal(title=form.title, custom_id=form.control)
-    for place, field in enumerate(form.fields):
-        is_long = field.longest > Field.longest
-        box: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=str(place),
-            style=discord.TextStyle.paragraph if is_long else discord.TextStyle.short,
-            default=field.value or None,
-            placeholder=field.hint or None,
-            required=field.is_required,
-            max_length=field.longest,
-        )
-        window.add_item(ui.Label(text=field.label, component=box))
-    window.stop()
-    return window
+def _own_picture(reply: Reply) -> Media | None:
+    picture = reply.picture
+    return Media(f"attachment://{_file_name(picture)}", picture.alt_text) if picture else None

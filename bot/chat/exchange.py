@@ -12,8 +12,9 @@ import aiohttp
 import discord
 from discord.utils import MISSING
 
-from bot.chat.delivery import Parcel, modal, persistently
+from bot.chat.delivery import Parcel, persistently
 from bot.chat.incoming import member_of, shown_picture, stays
+from bot.chat.layout import modal
 from bot.chat.updates import Boards
 from bot.chat.uplink import Uplink
 from bot.plots.chart import Animation

@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from bot.chat.delivery import STAYS
+from bot.chat.layout import STAYS, Media
 from bot.rooms.keys import Member
 
 
@@ -42,14 +42,10 @@ def stays(message: discord.Message) -> bool:
     )
 
 
-def shown_picture(message: discord.Message) -> discord.MediaGalleryItem | None:
+def shown_picture(message: discord.Message) -> Media | None:
     for part in message.components:
         if isinstance(part, discord.MediaGalleryComponent):
-            return discord.MediaGalleryItem(
-                part.items[0].media.url, description=part.items[0].description
-            )
+            return Media(part.items[0].media.url, part.items[0].description)
     for file in message.attachments[:1]:
-        return discord.MediaGalleryItem(
-            f"attachment://{file.filename}", description=file.description
-        )
+        return Media(f"attachment://{file.filename}", file.description)
     return None
