@@ -111,7 +111,9 @@ class Canvas:
         """Copy a marker's pixels to each point. Only those that `clip` cuts are drawn anew."""
         reach, offsets, colours = _sprite(marker)
         left, bottom, right, top = self.clip
-        is_inside = (points > (left + reach, bottom + reach)) & (points < (right - reach, top - reach))
+        is_inside = (points > (left + reach, bottom + reach)) & (
+            points < (right - reach, top - reach)
+        )
         is_whole = is_inside.all(axis=1)
         if not is_whole.all():
             self.draw_markers(points[~is_whole], marker)

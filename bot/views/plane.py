@@ -1,6 +1,7 @@
 """Two columns: the rows in a plane, shaded by probability or by the likeliest class."""
 
 import math
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,31 +9,55 @@ from bot.plots import theme
 from bot.plots.chart import Bands, ColourBar, Contour, Dots, Frame, Mark, Stripes, Terrain
 from bot.plots.theme import Pen
 from bot.views.picture import sentences
-from bot.views.rows import column_scale
+from bot.views.rows import column_scale, rows_of
 from bot.views.scales import Scale
 from bot.views.stage import BOUNDARY, WRONG, Stage, pairs, scores_on
 from bot.wording import brief, exact, named
 from engine.arrays import Array
+from engine.dataset import Dataset, Point
 from engine.model import logit
 from engine.session import Session
+
+Grid = tuple[Array, Array, dict[str, Array]]  # xs, ys, and each column's value at every crossing
 
 FINE_GRID = 57
 # The z at which each shade gives way to the next: p = 0.025, 0.075, ..., 0.975.
 SHADE_LEVELS = np.array([-1e300, *(logit((step + 0.5) / 20) for step in range(20)), 1e300])
 
 
-class Plane(Stage):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        data = self.data
+class Floor:
+    """The two axes and where the rows lie on them. No change of weights moves any of it."""
+
+    def __init__(self, data: Dataset, query: Point) -> None:
+        self.query = query
         self.columns = sorted(data.columns) if data.is_cloud else data.columns
-        self.scales = [column_scale(data, name, session.query) for name in self.columns]
+        self.scales = [column_scale(data, name, query) for name in self.columns]
         x, y = (
-            scale.spread(data.table[name].values[self.rows.places], seed)
+            scale.spread(data.table[name].values[rows_of(data).places], seed)
             for seed, (name, scale) in enumerate(zip(self.columns, self.scales, strict=True))
         )
         self.points = np.column_stack([x, y])
-        self._grids: dict[int, tuple[Array, Array, dict[str, Array]]] = {}
+        self._grids: dict[int, Grid] = {}
+
+    def grid(self, points: int) -> Grid:
+        if points not in self._grids:
+            (xs, across), (ys, up) = (scale.grid(points) for scale in self.scales)
+            values = np.tile(across, len(up)), np.repeat(up, len(across))
+            self._grids[points] = xs, ys, dict(zip(self.columns, values, strict=True))
+        return self._grids[points]
+
+
+_floors: WeakKeyDictionary[Dataset, Floor] = WeakKeyDictionary()
+
+
+class Plane(Stage):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        data, floor = self.data, _floors.get(self.data)
+        if floor is None or floor.query != session.query:
+            floor = _floors[data] = Floor(data, session.query)
+        self.columns, self.scales, self.points = floor.columns, floor.scales, floor.points
+        self._grid = floor.grid
         self._fields: dict[Session, Terrain] = {}
         across, up = map(brief, self.columns)
         self.about = f"A scatter plot of {up} against {across}, shaded by the model's prediction."
@@ -56,11 +81,7 @@ class Plane(Stage):
 
     def scores(self, session: Session, points: int) -> Terrain:
         """Return z on a grid. Under softmax, the values have one more dimension."""
-        if points not in self._grids:
-            (xs, across), (ys, up) = (scale.grid(points) for scale in self.scales)
-            values = np.tile(across, len(up)), np.repeat(up, len(across))
-            self._grids[points] = xs, ys, dict(zip(self.columns, values, strict=True))
-        xs, ys, columns = self._grids[points]
+        xs, ys, columns = self._grid(points)
         scores = scores_on(session, columns)
         return Terrain(xs, ys, scores.reshape(len(ys), len(xs), *scores.shape[1:]))
 

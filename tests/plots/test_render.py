@@ -8,7 +8,7 @@ from PIL import Image
 
 from bot.actions import parse_command, play
 from bot.plots import fonts, lettering, theme
-from bot.plots.canvas import Canvas
+from bot.plots.canvas import FAINTEST, Box, Canvas
 from bot.plots.chart import (
     Animation,
     Axis,
@@ -133,6 +133,22 @@ def test_stripes_look_like_the_bands_of_the_same_plane(slopes):
     )
     quick, general = (true_colours(Chart(FRAME, (mark,))) for mark in marks)
     assert (quick == general).all(axis=2).mean() > 0.94
+
+
+@pytest.mark.parametrize(
+    "marker", [theme.class_marker(1, 9), theme.error_ring(20), theme.QUERY, theme.NOW]
+)
+def test_a_copied_marker_lies_where_a_drawn_one_does_and_stays_in_the_clip(marker):
+    across = np.random.default_rng(0).uniform(-3, 3, (9, 2)) + np.c_[100:800:80, 100:300:23]
+    points = np.vstack([across, (np.nan, 200), (-1e9, 5), (400, 1e300)])
+    pictures = []
+    for paint in (Canvas.stamp, Canvas.draw_markers):
+        canvas = Canvas(400)
+        canvas.pixels[:], canvas.clip = 0xFFFFFFFF, Box(100, 50, 740, 350)
+        paint(canvas, points, marker)
+        pictures.append(canvas.pixels.copy().view(np.uint8).astype(int))
+    copied, drawn = pictures
+    assert (drawn < 128).sum() > 50 and abs(copied - drawn).max() < FAINTEST
 
 
 def test_a_contour_passes_through_the_points_at_its_level():
