@@ -58,7 +58,7 @@ def _find(simulation: Simulation, line: str) -> tuple[app_commands.Command[Any, 
 def _convert(simulation: Simulation, option: app_commands.Parameter, text: str) -> object:
     name = option.display_name
     if option.type is OptionType.attachment:
-        return read_file(text)
+        return _read_file(text)
     if option.type is OptionType.role:
         roles = simulation.env.guild.roles
         return roles[pick("role", text.removeprefix("@"), roles)]
@@ -67,13 +67,13 @@ def _convert(simulation: Simulation, option: app_commands.Parameter, text: str) 
         return values[pick(name, text, values)]
     if option.type not in TYPES:
         return text
-    value = read_value(name, text, *TYPES[option.type])
+    value = _read_value(name, text, *TYPES[option.type])
     if option.min_value is not None and option.max_value is not None:
         Bounds(option.min_value, option.max_value).check(name, value)
     return value
 
 
-def read_value(name: str, text: str, kind: type, meaning: str) -> Any:
+def _read_value(name: str, text: str, kind: type, meaning: str) -> Any:
     try:
         if kind is bool:
             return msgspec.convert(text, bool, strict=False)
@@ -82,7 +82,7 @@ def read_value(name: str, text: str, kind: type, meaning: str) -> Any:
         raise Refusal(f"{name} must be {meaning}, not “{text}”.") from None
 
 
-def read_file(path: str) -> tuple[str, bytes]:
+def _read_file(path: str) -> tuple[str, bytes]:
     try:
         return Path(path).name, Path(path).expanduser().read_bytes()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The console against a small bot that has every kind of control, in Components V2."""
+"""The console against a small bot that has each kind of control that ours sends."""
 
 import contextlib
 import io
@@ -18,13 +18,11 @@ def options(*ticked):
 
 class Form(ui.Modal, title="Exact values"):
     w1 = ui.Label(text="w1", component=ui.TextInput(default="1.5"))
-    columns = ui.Label(text="Columns", component=ui.Select(options=options("a"), max_values=3))
-    sure = ui.Label(text="Sure", component=ui.Checkbox())
     why = ui.Label(text="Why", component=ui.TextInput(required=False))
 
     async def on_submit(self, interaction):
-        said = [self.w1.component.value, self.columns.component.values, self.sure.component.value]
-        await interaction.response.send_message(f"got {said} {self.why.component.value}")
+        said = [self.w1.component.value, self.why.component.value]
+        await interaction.response.send_message(f"got {said}")
 
 
 def panel(text, *ticked):
@@ -35,8 +33,8 @@ def panel(text, *ticked):
         view=panel(f"using {menu.values}", *menu.values)
     )
     gallery = ui.MediaGallery(discord.MediaGalleryItem("attachment://picture.png"))
-    inside = gallery, ui.Section(f"**{text}**", accessory=button), ui.ActionRow(menu)
-    return ui.LayoutView().add_item(ui.Container(*inside))
+    view = ui.LayoutView().add_item(gallery).add_item(ui.TextDisplay(f"**{text}**"))
+    return view.add_item(ui.ActionRow(button)).add_item(ui.ActionRow(menu))
 
 
 class Course(app_commands.Group):
@@ -65,7 +63,7 @@ async def terminal(tmp_path, capsys):
         yield say
 
 
-async def test_a_subcommand_prints_nested_text_and_controls(tmp_path, capsys):
+async def test_a_subcommand_prints_its_text_and_controls(tmp_path, capsys):
     async with terminal(tmp_path, capsys) as say:
         assert (await say("/course add week3 weight:−2")).splitlines()[:4] == [
             "week3 -2.0",
@@ -89,8 +87,7 @@ async def test_a_form_is_filled_in_order_and_a_blank_keeps_its_value(tmp_path, c
     async with terminal(tmp_path, capsys) as say:
         await say("/course add week3")
         assert "No form is open" in await say("fill 1")
-        assert "fill: w1 (1.5) | Columns (✓ A, B, C) | Sure | Why" in await say("press w1 -")
-        assert "Not sent" in await say("fill 2 | D")
-        assert "got ['1.5', ['b', 'c'], True] P(y|x)" in await say("fill | b, c | true | P(y|x)")
+        assert "fill: w1 (1.5) | Why" in await say("press w1 -")
+        assert "got ['1.5', 'P(y|x)']" in await say("fill | P(y|x)")
         await say("press w1 −")
-        assert "got ['2', ['a'], False]" in await say("fill 2")
+        assert "got ['2', '']" in await say("fill 2")
