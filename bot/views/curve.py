@@ -5,6 +5,7 @@ import numpy as np
 from bot.plots import theme
 from bot.plots.chart import Areas, Dots, Frame, Key, Label, Line, Mark
 from bot.plots.theme import Pen, Wash
+from bot.views.band import BAND, band_area
 from bot.views.plane import missing_boundary
 from bot.views.rows import column_scale, value_scale
 from bot.views.scales import Categories, Scale, category_axis, scatter, share_axis
@@ -163,9 +164,8 @@ class Curve(Outcomes):
         if band := probability_interval(
             self.session, self.data.design_at({self.column: self.values})
         ):
-            lower, upper = (pairs(self.places, np.nan_to_num(bound)) for bound in band)
-            behind.append(Areas(np.concatenate([lower, upper[::-1]])[None], theme.BAND))
-            keys.append(Key("95% band", theme.BAND))
+            behind.append(band_area(self.places, band))
+            keys.append(BAND)
         if isinstance(self.scale, Categories):
             keys.append(Key("observed share", OBSERVED))
         return behind, keys

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot.plots import theme
-from bot.plots.chart import Areas, Chart, Dots, Frame, Key, Line, Mark
+from bot.plots.chart import Chart, Dots, Frame, Key, Line, Mark
 from bot.plots.theme import Pen, Wash
+from bot.views.band import BAND, band_area
 from bot.views.curve import CURVE_POINTS, OBSERVED
 from bot.views.picture import sentences
 from bot.views.rows import column_scale
@@ -99,11 +100,10 @@ def _lines(data: Dataset, found: FittedCurves, places: Array) -> tuple[list[Mark
         lines.append(Line(pairs(places, curve.p), pen))
         keys.append(Key(curve_name(data, curve) or "model", pen))
         if curve.band and len(found.curves) <= MOST_CURVES:
-            lower, upper = (pairs(places, np.nan_to_num(end)) for end in curve.band)
             wash = theme.BAND if is_alone else Wash(theme.faded(pen.colour, 0.14))
-            bands.append(Areas(np.concatenate([lower, upper[::-1]])[None], wash))
+            bands.append(band_area(places, curve.band, wash))
     if bands:
-        keys.append(Key("95% band", theme.BAND if is_alone else ANY_BAND))
+        keys.append(BAND if is_alone else BAND._replace(style=ANY_BAND))
     return bands + lines, keys
 
 

@@ -13,6 +13,7 @@ from bot.replies.buttons import in_rows, learning_buttons, weight_rows
 from bot.replies.menus import data_menus
 from bot.replies.reply import Reply
 from bot.rooms.revisions import Revision
+from bot.views.band import for_a_step
 from bot.views.catalogue import VIEWS
 from bot.views.picture import Picture
 from bot.wording import count, escape, lines
@@ -25,7 +26,8 @@ def model_as_it_is(scene: Scene, session: Session) -> Picture:
     if session is scene.start:
         return scene.picture
     view = VIEWS[scene.step.view]
-    return (view if view.suits(session) and not view.refits else VIEWS["model"]).picture(session)
+    name = scene.step.view if view.suits(session) and not view.refits else "model"
+    return for_a_step(VIEWS[name].picture(session), name)
 
 
 def asking(visit: Visit, scene: Scene, revision: Revision, feedback: str = "") -> Reply:

@@ -17,6 +17,7 @@ from bot.actions.facts.fact import Unsuited
 from bot.cogs.lessons.lesson import Lesson, Script, Step
 from bot.cogs.lessons.marking import RightNumber, number_of
 from bot.rooms.datasets import IDLE_S, Datasets, dataset_bytes
+from bot.views.band import for_a_step
 from bot.views.catalogue import VIEWS
 from bot.views.model import model_picture
 from bot.views.picture import Picture
@@ -76,7 +77,7 @@ class Scene:
 
     @cached_property
     def picture(self) -> Picture:
-        return VIEWS[self.step.view].picture(self.start)
+        return for_a_step(VIEWS[self.step.view].picture(self.start), self.step.view)
 
     @cached_property
     def outcome_picture(self) -> Picture:
@@ -86,8 +87,8 @@ class Scene:
         before = self.start if last.changes and len(self.step.sequel) == 1 else None
         # On a cloud, a fit's lesson is the shape of its boundary and not its odds ratios.
         if last.reports_fit and self.after.data.is_cloud:
-            return model_picture(self.after, before)
-        return last.picture(before, self.after)
+            return for_a_step(model_picture(self.after, before), "model")
+        return for_a_step(last.picture(before, self.after), last.view_of(self.after))
 
 
 class Player:

@@ -9,6 +9,7 @@ from bot.cogs.quiz.question import LETTERS, ROUND_LENGTH, Practice, Question
 from bot.replies.details import details as model_details
 from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
+from bot.views.band import for_a_step
 from bot.views.catalogue import VIEWS
 from bot.views.picture import Picture
 from bot.wording import count, escape, lines
@@ -24,7 +25,9 @@ def _asked(question: Question) -> str:
 
 
 def _picture(poll: Poll) -> Picture:
-    return VIEWS[poll.question.view].picture(poll.session)
+    question = poll.question
+    picture = VIEWS[question.view].picture(poll.session)
+    return for_a_step(picture, question.view) if question.heading else picture
 
 
 def _onward(poll: Poll) -> list[ControlRow]:
@@ -97,7 +100,10 @@ def _outcome(poll: Poll, after: Session) -> Reply:
     if not poll.question.experiment:
         return Reply("", _picture(poll))
     action = parse_command(poll.question.experiment)
-    return describe(action, poll.session if action.changes else None, after, in_lesson=True)
+    outcome = describe(action, poll.session if action.changes else None, after, in_lesson=True)
+    if poll.question.heading and outcome.picture:
+        return replace(outcome, picture=for_a_step(outcome.picture, action.view_of(after)))
+    return outcome
 
 
 def _details_button(poll: Poll, whose: str) -> Button:

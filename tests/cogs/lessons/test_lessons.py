@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 from functools import cache
-from itertools import combinations
+from itertools import combinations, takewhile
 
 import pytest
 
@@ -32,6 +32,13 @@ def scenes(name, title):
 
 def said(scene):
     return "\n".join([scene.say, *scene.choices, scene.then])
+
+
+def pictured(scene):
+    """The titles, axes and legends of a step's pictures."""
+    frames = [picture.chart.frame for picture in (scene.picture, scene.outcome_picture)]
+    labels = [part.label for frame in frames for part in (frame.x, frame.y, *frame.legend)]
+    return "\n".join([*labels, *(frame.title for frame in frames)])
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -89,7 +96,7 @@ TAUGHT_IN = {
     "log-odds|logit": ("log-odds", "The logarithm removes the floor"),
     "odds ratio": ("odds-ratios", "The odds ratio"),
     "/fit": ("odds-ratios", "From a table to a model"),
-    "interval": ("odds-ratios", "How sure are we?"),
+    "interval": ("odds-ratios", "The odds ratio"),
     "reference|category": ("confounding", "Compared with whom?"),
     "adjust|crude": ("confounding", "Compare like with like"),
     "gradient": ("descent", "One step, by hand"),
@@ -100,15 +107,17 @@ TAUGHT_IN = {
     "holdout|test set": ("overfitting", "Hide some rows"),
     "overfit": ("overfitting", "A better fit"),
     "penalty": ("overfitting", "Make large weights cost"),
-    "p-value|deviance|likelihood|converge|revision|z-score": None,
+    "p-value|deviance|likelihood|converge|revision|z-score|band": None,
 }
 
 
 @pytest.mark.parametrize("term", TAUGHT_IN)
-def test_no_step_uses_a_term_before_the_one_that_teaches_it(term):
+def test_no_step_says_or_pictures_a_term_before_the_one_that_teaches_it(term):
     texts = {key: re.sub(r"`/lesson .*?`", "", said(scenes(*key)[0])) for key in STEPS}
     first = next((key for key, text in texts.items() if re.search(term, text, re.I)), None)
     assert first == TAUGHT_IN[term]
+    for key in takewhile(lambda key: key != first, STEPS):
+        assert not re.search(term, pictured(scenes(*key)[0]), re.I), key
 
 
 @pytest.mark.parametrize("key", NUMBER_TASKS, ids="/".join)
