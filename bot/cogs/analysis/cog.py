@@ -104,8 +104,8 @@ class Analysis(Topic, name="Look and report"):
         files = await with_progress(exchange, _export(exchange, now.session, now.number, limit))
         end_turn()
         contents = EXPORTED_FIT if now.session.fit else EXPORTED_MODEL
-        text, rows = lines(heading(seat.kind, now), contents), [seat.kind.task_buttons(seat)]
-        await exchange.send(Reply(text, rows=rows, files=files))
+        text = lines(heading(seat.kind, now), contents)
+        await self.send_aside(exchange, Reply(text, files=files))
 
 
 async def _export(exchange: Exchange, session: Session, revision: int, limit: int) -> list[File]:

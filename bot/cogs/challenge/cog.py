@@ -132,4 +132,4 @@ class Challenges(Topic):
     async def my_rank(self, exchange: Exchange, challenge: str) -> None:
         exchange.expect(private=True)
         entries = await queries.entries(self.store, exchange.member.channel, int(challenge))
-        await exchange.send(messages.rank(exchange.member.id, entries))
+        await self.send_aside(exchange, messages.rank(exchange.member.id, entries))

@@ -101,7 +101,8 @@ class Sandboxes(Topic, name="Your own copy"):
         items = lines(*(f"- {item}" for listed in held for item in listed))
         if not confirm:
             ending = "Nothing is deleted yet. `/forget confirm:True` does it, for good."
-            await exchange.send(lines("This would go, in every server and DM:", items, ending))
+            warning = lines("This would go, in every server and DM:", items, ending)
+            await self.send_aside(exchange, warning)
             return
         await self.store.erasure.forget(exchange.member.id)
         ending = "-# Messages already in Discord stay there. A sandbox that was on stays on."

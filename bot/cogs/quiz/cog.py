@@ -137,7 +137,8 @@ class Quizzes(Topic, name="Test yourself"):
         )
         question = replace(question, practice=practice)
         poll = await self._questions.add(member, member.id, question, about)
-        await exchange.send(await compute(lambda: messages.practice_question(poll, practice)))
+        task = seat.kind.task_buttons(seat)
+        await exchange.send(await compute(lambda: messages.practice_question(poll, practice, task)))
 
     @handles("answer")
     async def answer_practice(self, exchange: Exchange, number: str, choice: str) -> None:
@@ -145,7 +146,9 @@ class Quizzes(Topic, name="Test yourself"):
         poll = await self._questions.find(exchange.member, exchange.member.id, int(number))
         chosen = await self._questions.first_answer(exchange.member, poll.id, int(choice))
         after = await _experiment(poll)
-        await exchange.send(await compute(lambda: messages.feedback(poll, after, chosen)))
+        await self.send_aside(
+            exchange, await compute(lambda: messages.feedback(poll, after, chosen))
+        )
 
     @handles("question-details")
     async def details(self, exchange: Exchange, number: str, whose: str) -> None:
@@ -153,7 +156,7 @@ class Quizzes(Topic, name="Test yourself"):
         owner = exchange.member.id if whose == messages.MINE else EVERYONE
         poll = await self._questions.find(exchange.member, owner, int(number))
         after = await self._result(poll)
-        await exchange.send(await compute(lambda: messages.details(poll, after)))
+        await self.send_aside(exchange, await compute(lambda: messages.details(poll, after)))
 
     async def _poll(self, exchange: Exchange, number: int | str) -> Poll:
         return await self._questions.find(exchange.member, EVERYONE, int(number))

@@ -139,9 +139,12 @@ def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
     return Reply(text, outcome.picture, rows, heading=heading, stays=True)
 
 
-def practice_question(poll: Poll, practice: Practice) -> Reply:
+def practice_question(poll: Poll, practice: Practice, task: list[Button]) -> Reply:
+    """`task` has the buttons of a lesson's open task, whose "Answer" could be taken for ours."""
     heading = f"### Question {len(practice.asked) + 1} of {ROUND_LENGTH}"
-    return Reply(_asked(poll.question), _picture(poll), [_letters(poll, "answer")], heading=heading)
+    aside = "-# Tap a letter. The other buttons are for your lesson's task." if task else ""
+    rows = [_letters(poll, "answer"), task]
+    return Reply(lines(_asked(poll.question), aside), _picture(poll), rows, heading=heading)
 
 
 def feedback(poll: Poll, after: Session, chosen: int) -> Reply:

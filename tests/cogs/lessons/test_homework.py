@@ -262,6 +262,18 @@ async def test_refusals_help_and_the_list_carry_the_tasks_button(homework, stude
     assert not (await student("/features height")).buttons
 
 
+async def test_practice_and_forget_carry_the_tasks_button_while_it_is_open(homework, student):
+    await skip(student, await student.press(homework[1], "Start"), 2)
+    quiz = await student("/quiz")
+    assert "Check" in quiz.buttons and "your lesson's task" in quiz.text
+    for label in ("A", "Details", "Next question"):
+        assert "Check" in (await student.press(quiz, label)).buttons, label
+    assert "Not yet" in (await student.press(await student("/forget"), "Check")).text
+    assert not (await student("/forget confirm:true")).buttons
+    quiz = await student("/quiz")
+    assert "Check" not in quiz.buttons and "your lesson's task" not in quiz.text
+
+
 @pytest.mark.parametrize(
     ("line", "label", "typed", "said"),
     [
