@@ -10,10 +10,17 @@ from bot.views.scales import category_axis, number_axis, share_axis
 from bot.views.stage import boxes, pairs
 from bot.views.thresholds import judged_on
 from bot.wording import brief, count, exact, named, percent, plain, probability
+from engine.arrays import Indices
 from engine.session import Session
 
 CELL_NAMES = ("true negatives", "false positives"), ("false negatives", "true positives")
+RIGHT, WRONG = theme.GREEN, theme.RED
 GROUP = theme.Marker("circle", 18, theme.VIOLET, theme.PAPER, 2)
+
+
+def commonest_mistake(matrix: Indices) -> tuple[int, int]:
+    """Return the true and the predicted class of the fullest cell off the diagonal."""
+    return divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), len(matrix))
 
 
 def confusion_picture(session: Session) -> Picture:
@@ -25,7 +32,7 @@ def confusion_picture(session: Session) -> Picture:
     type_size = int(min(64, 270 / size, 800 / size / digits))
     marks: list[Mark] = []
     for (truth, guess), cases in np.ndenumerate(matrix):
-        hue = theme.GREEN if truth == guess else theme.RED
+        hue = RIGHT if truth == guess else WRONG
         strength = 0.1 + 0.45 * shares[truth, guess] ** 0.6
         colour = theme.mix(theme.PAPER, hue, strength) if cases else theme.FLOOR
         cell = boxes(guess - 0.485, truth - 0.485, guess + 0.485, truth + 0.485)
@@ -39,13 +46,15 @@ def confusion_picture(session: Session) -> Picture:
         if (cases or size <= 5) and type_size >= 10:
             marks.append(Label((guess, truth), f"{cases:,}", size=type_size, halo=False))
     x, y = category_axis("predicted class", names), category_axis("true class", names, True)
+    right = metrics.rows - metrics.errors
     keys = (
         Key(text, Wash(theme.mix(theme.PAPER, hue, 0.4)))
-        for text, hue in [("right", theme.GREEN), ("wrong", theme.RED)]
+        for text, hue, cases in [("right", RIGHT, right), ("wrong", WRONG, metrics.errors)]
+        if cases
     )
     frame = Frame(f"Confusion matrix: {rows}", x, y, tuple(keys), grid=False)
 
-    story, lesson = f"{metrics.rows - metrics.errors:,} of {metrics.rows:,} {rows} are right.", ""
+    story, lesson = f"{right:,} of {metrics.rows:,} {rows} are right.", ""
     if size == 2:
         alarms = count(matrix[0, 1], "false positive is", "false positives are")
         misses = count(matrix[1, 0], "false negative is", "false negatives are")
@@ -55,7 +64,7 @@ def confusion_picture(session: Session) -> Picture:
         )
         lesson = "Moving the threshold trades one kind of error for the other."
     elif metrics.errors:
-        truth, guess = divmod(int((matrix - np.diag(matrix.diagonal())).argmax()), size)
+        truth, guess = commonest_mistake(matrix)
         story += (
             f" The commonest mistake is to take “{named(classes[truth])}” "
             f"for “{named(classes[guess])}”: {count(matrix[truth, guess], 'row')}."

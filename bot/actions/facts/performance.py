@@ -3,6 +3,7 @@
 import numpy as np
 
 from bot.actions.facts.fact import Fact, plain_columns, require, two_classes
+from bot.views.quality import commonest_mistake
 from bot.wording import count, loss, named, number, percent, probability, three_places, whole
 from engine.arrays import Array
 from engine.model import least_squares, sigmoid
@@ -20,12 +21,12 @@ def _calibration(session: Session) -> str:
 
 
 def _commonest_mistake(session: Session) -> str:
+    require(session.metrics.errors)
     matrix = session.metrics.matrix
-    mistakes = matrix - np.diag(matrix.diagonal())
-    require(mistakes.any())
-    true, called = (named(session.data.classes[k]) for k in divmod(mistakes.argmax(), len(matrix)))
+    cell = commonest_mistake(matrix)
+    true, called = (named(session.data.classes[k]) for k in cell)
     return (
-        f"the commonest mistake, on {count(int(mistakes.max()), 'row')}, is to call “{true}” "
+        f"the commonest mistake, on {count(int(matrix[cell]), 'row')}, is to call “{true}” "
         f"“{called}”: a false negative for “{true}”, and a false positive for “{called}”"
     )
 
