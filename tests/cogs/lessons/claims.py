@@ -117,7 +117,11 @@ CLAIMS = {
             b.weights[-1] > 10 * np.abs(b.weights[:-1]).max(),
         ],
         "Start afresh": lambda a, b: [b.metrics.errors == Session.new().metrics.errors],
-        "Mend it by hand": lambda a, b: [a.metrics.errors > 50, b.metrics.errors <= 2],
+        "Mend it by hand": lambda a, b: [
+            a.metrics.errors > 50,
+            b.metrics.errors <= 2,
+            (play(a, "/fit l2:1").weights[1:] > 0).all(),
+        ],
         "Mend it by training": lambda a, b: [
             a.metrics.accuracy < 0.3,
             (b.weights[1:] > 0).all(),
