@@ -36,12 +36,12 @@ class Mode:
 
 
 Mode(OPEN, "everyone's commands change the class model")
-LECTURE = Mode("lecture", "only staff change the class model; students work on their own copies")
+Mode("lecture", "only staff change the class model; students work on their own copies")
 
 
 def settings(seat: Seat) -> str:
     role = f", or the role <@&{seat.teaching_role}>" if seat.teaching_role else ""
-    mode = MODES.get(seat.mode, LECTURE)
+    mode = MODES[seat.mode]
     return lines(
         f"The class is in **{mode.name}** mode: {mode.about}.",
         f"-# Staff are members with Manage Channels{role}.",
@@ -85,7 +85,7 @@ class ClassModes(Topic, name="For staff"):
             own = OPEN if old.member.follows_parent else old.mode
             steps = []
             if mode and mode != own:
-                steps.append(await MODES.get(own, LECTURE).end(self.store, member))
+                steps.append(await MODES[own].end(self.store, member))
                 steps.append(await MODES[mode].begin(self.store, member))
             statements = [statement for step, _ in steps for statement in step]
             if steps and mode != OPEN:

@@ -40,15 +40,17 @@ def _first_word(command: SlashCommand) -> str:
     return f"/{(command.root_parent or command).name}"
 
 
+def _names(group: Iterable[SlashCommand]) -> str:
+    return " ".join(dict.fromkeys(map(_first_word, group)))
+
+
 def _listed(group: Iterable[SlashCommand]) -> str:
     return lines(*(f"`/{command.qualified_name}` {command.description}" for command in group))
 
 
 def _menu(topics: Mapping[str, list[SlashCommand]], shown: str = "") -> Menu:
     options = [
-        Option(title, title, " ".join(dict.fromkeys(map(_first_word, group))))
-        for title, group in topics.items()
-        if title != shown
+        Option(title, title, _names(group)) for title, group in topics.items() if title != shown
     ]
     return Menu("What do these commands do?", control("help", shown), options)
 
@@ -56,7 +58,7 @@ def _menu(topics: Mapping[str, list[SlashCommand]], shown: str = "") -> Menu:
 def overview(topics: Mapping[str, list[SlashCommand]]) -> Reply:
     """Name every command on one phone screen."""
     listing = (
-        f"**{title}** {' '.join(dict.fromkeys(map(_first_word, group)))}"
+        f"**{title}** {_names(group)}"
         for title, group in topics.items()
         if title != Guide.__cog_name__
     )

@@ -59,6 +59,11 @@ class Step:
         return self.is_task or self.text.written
 
     @property
+    def is_demonstration(self) -> bool:
+        """Whether "Do it" runs its command, with no question first."""
+        return self.kind == "plain" and self.action is not None
+
+    @property
     def choices(self) -> tuple[str, ...]:
         return self.text.choices or self.text.guess
 

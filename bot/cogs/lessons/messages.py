@@ -98,7 +98,7 @@ def _rows(
         answering.append(Button("Start over", about_step("step-again", lesson, step)))
     do_it = [] if has_run else step_buttons.do_it(lesson, step)
     moving = turning(lesson, step.index, is_pending, *do_it)
-    has_got_through = max(visit.attempt.step, step.index) >= len(lesson.steps) - 1
+    has_got_through = lesson.ends_at(max(visit.attempt.step, step.index))
     left = [*visit.attempt.untried(lesson), *visit.attempt.unwritten(lesson)]
     skipped = [other for other in left if other.index != step.index]
     if has_got_through and skipped:

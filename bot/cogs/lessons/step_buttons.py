@@ -47,6 +47,6 @@ def turning(lesson: Lesson, index: int, is_pending: bool, *middle: Button) -> li
 
 
 def do_it(lesson: Lesson, step: Step) -> list[Button]:
-    if step.kind != "plain" or step.action is None:
+    if not step.is_demonstration:
         return []
     return [Button("Do it", control("do", lesson.name, step.index), "primary")]

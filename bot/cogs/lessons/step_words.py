@@ -3,7 +3,7 @@
 from bot.cogs.lessons.lesson import Lesson
 from bot.cogs.lessons.marking import Marked
 from bot.cogs.lessons.scenes import Scene
-from bot.cogs.quiz.question import LETTERS
+from bot.cogs.quiz.question import LETTERS, lettered
 from bot.wording import escape, lines
 
 
@@ -15,22 +15,17 @@ def _as_code(line: object) -> str:
     return "`" + str(line).replace("`", "'").replace("@", "@\u200b") + "`"
 
 
-def choice(scene: Scene, place: int) -> str:
-    return f"**{LETTERS[place]}** · {scene.choices[place]}"
-
-
 def question(scene: Scene) -> str:
     step = scene.step
-    choices = (choice(scene, place) for place in range(len(scene.choices)))
-    is_demonstration = step.action and not step.choices
-    runs = f"-# **Do it** runs {_as_code(step.action)}" if is_demonstration else ""
+    choices = (lettered(place, text) for place, text in enumerate(scene.choices))
+    runs = f"-# **Do it** runs {_as_code(step.action)}" if step.is_demonstration else ""
     return lines(scene.say, *choices, runs)
 
 
 def guessed(scene: Scene, place: int) -> str:
     right = scene.step.right_choice
     if right is None:
-        return f"You guessed {choice(scene, place)}"
+        return f"You guessed {lettered(place, scene.choices[place])}"
     return (
         "**Good guess.**" if place == right else f"**Not {LETTERS[place]}, but {LETTERS[right]}.**"
     )

@@ -69,7 +69,7 @@ def _then(scene: Scene, own: Session) -> str:
 
 async def do_it(visit: Visit) -> Reply:
     """An older message may have "Do it" where the step now asks a question first."""
-    if visit.step.kind != "plain" or visit.step.action is None:
+    if not visit.step.is_demonstration:
         return await open_step(visit)
     if visit.is_public:
         return await _before_the_class(visit, await visit.scene(), is_concluded=True)

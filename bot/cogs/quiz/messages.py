@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.actions import parse_command
 from bot.cogs.quiz.queries import Poll
-from bot.cogs.quiz.question import LETTERS, ROUND_LENGTH, Practice, Question
+from bot.cogs.quiz.question import LETTERS, ROUND_LENGTH, Practice, Question, lettered
 from bot.replies.details import details as model_details
 from bot.replies.model_reply import describe
 from bot.replies.reply import Reply
@@ -13,14 +13,14 @@ from bot.views.band import for_a_step
 from bot.views.catalogue import VIEWS
 from bot.views.picture import Picture
 from bot.wording import count, escape, lines
-from bot.wording.controls import Button, ControlRow, control
+from bot.wording.controls import Button, control
 from engine.session import Session
 
 MINE, CLASS_WIDE = "mine", "class"  # whose question a Details button is about
 
 
 def _asked(question: Question) -> str:
-    choices = (f"**{LETTERS[i]}** · {choice.text}" for i, choice in enumerate(question.choices))
+    choices = (lettered(i, choice.text) for i, choice in enumerate(question.choices))
     return lines(question.text, *choices)
 
 
@@ -28,10 +28,6 @@ def _picture(poll: Poll) -> Picture:
     question = poll.question
     picture = VIEWS[question.view].picture(poll.session)
     return for_a_step(picture, question.view) if question.heading else picture
-
-
-def _onward(poll: Poll) -> list[ControlRow]:
-    return [poll.question.onward] if poll.question.onward else []
 
 
 def _letters(poll: Poll, handler: str) -> list[Button]:
@@ -47,8 +43,8 @@ def _split(poll: Poll, label: str, tally: Counter[int]) -> str:
 def ballot(poll: Poll, tallies: list[Counter[int]]) -> Reply:
     """The class question as it stands. The round in progress shows only how many have voted."""
     text, voters = _asked(poll.question), count(tallies[-1].total(), "vote")
-    heading, onward = poll.question.heading or "### Class question", _onward(poll)
-    sheet = Reply("", rows=onward, heading=heading, stays=True)
+    heading, onward = poll.question.heading or "### Class question", poll.question.onward
+    sheet = Reply("", rows=[onward], heading=heading, stays=True)
     if poll.revealed:
         closed = f"-# Voting closed with {voters}. The answer is below."
         return replace(sheet, text=lines(text, closed))
@@ -59,7 +55,7 @@ def ballot(poll: Poll, tallies: list[Counter[int]]) -> Reply:
         first = _split(poll, "Round one", tallies[0])
         text = lines(text, first, "**Round two is open.** Argue it out, then vote again.")
     footer = f"-# {voters} so far, hidden"
-    return replace(sheet, text=lines(text, footer), rows=[_letters(poll, "vote"), staff, *onward])
+    return replace(sheet, text=lines(text, footer), rows=[_letters(poll, "vote"), staff, onward])
 
 
 def class_question(poll: Poll) -> Reply:
@@ -88,7 +84,7 @@ def _answer(question: Question) -> str:
     if question.answer is None:
         return ""
     right = question.choices[question.answer].text
-    return f"The answer is **{LETTERS[question.answer]}** · {right}"
+    return f"The answer is {lettered(question.answer, right)}"
 
 
 def _command(line: str) -> str:
@@ -133,8 +129,7 @@ def reveal(poll: Poll, after: Session, tallies: list[Counter[int]]) -> Reply:
         ran = question.experiment and lines(f"**{_command(question.experiment)}**", outcome.text)
         text = lines(question.text, text, ran)
     take = Button("Try it myself", control("try-question", poll.id), "success")
-    onward = [button for button in question.onward if button.label != take.label]
-    rows = [[*onward, take, _details_button(poll, CLASS_WIDE)]]
+    rows = [[*question.onward, take, _details_button(poll, CLASS_WIDE)]]
     heading = question.heading or "### The reveal"
     return Reply(text, outcome.picture, rows, heading=heading, stays=True)
 
@@ -152,7 +147,7 @@ def feedback(poll: Poll, after: Session, chosen: int) -> Reply:
     practice = question.round_after(chosen)
     verdict, text = "Right", lines(_answer(question), choice.feedback, question.explanation)
     if chosen != question.answer:
-        yours = f"You chose **{LETTERS[chosen]}** · {choice.text}"
+        yours = f"You chose {lettered(chosen, choice.text)}"
         verdict = "Not quite"
         text = lines(yours, choice.feedback, "\n" + _answer(question), question.explanation)
     score = f"{practice.score} of {len(practice.asked)}"

@@ -9,6 +9,10 @@ MOST_ASKED = 900  # characters in the text and the choices together
 ROUND_LENGTH = 5
 
 
+def lettered(place: int, text: str) -> str:
+    return f"**{LETTERS[place]}** · {text}"
+
+
 @dataclass(frozen=True)
 class QuizChoice:
     text: str
@@ -39,7 +43,7 @@ class Question:
     experiment: str
     explanation: str
     view: str = "model"  # what is pictured while it is asked
-    heading: str = ""  # a lesson's vote has its step's
+    heading: str = ""  # only a lesson's vote has one: its step's
     onward: tuple[Button, ...] = ()  # and buttons that lead on through the lesson
     kind: str = ""  # which of the bot's questions it is, such as "bias/slide"
     setup: tuple[str, ...] = ()  # the commands that made its copy of the model

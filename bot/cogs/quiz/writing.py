@@ -74,7 +74,7 @@ def generate(
                     question = _write(topic, preface, texts[kind.__name__], trial, random)
                     shown = replace(trial.before, query=trial.point or trial.before.query)
                     return replace(question, kind=f"{topic}/{kind.__name__}"), shown
-    raise ValueError(f"quiz/{topic}.toml: no question suits the models that `otherwise` sets up")
+    raise ValueError(f"content/{topic}.toml: no question suits the models that `otherwise` sets up")
 
 
 def _models(topic: str, session: Session) -> Iterator[Session]:

@@ -1,6 +1,6 @@
 """The kinds of quiz question. Each sets up an experiment, runs it, and reports what happened.
 
-Their words are in content/quiz, under the function's name.
+Their words are in ../content, under the function's name.
 """
 
 from bot.cogs.quiz.topics import bias, odds, threshold, training, weights, xor
