@@ -27,8 +27,13 @@ from engine.exact.shortcut import shortcut
 from engine.recipe import exclusion_command
 
 
-def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) -> tuple[Array, Fit]:
-    """Return the best weights, on the scale that training uses, and what is known about them."""
+def exact_fit(
+    data: Dataset, l2: float = 0.0, patience: Patience = unlimited, separated: bool = False
+) -> tuple[Array, Fit]:
+    """Return the best weights, on the scale that training uses, and what is known about them.
+
+    `separated` saves finding out, for a caller that knows the classes to be completely separated.
+    """
     rows, terms = data.train.design.shape
     if terms > rows and not l2:
         raise Refusal(
@@ -37,11 +42,11 @@ def exact_fit(data: Dataset, l2: float = 0.0, patience: Patience = unlimited) ->
             "or add a penalty: /fit l2:1"
         )
     likelihood = Likelihood.of(data, patience)
-    if not l2 and (found := ordinary_fit(data, likelihood)):
+    if not (l2 or separated) and (found := ordinary_fit(data, likelihood)):
         return found
     try:
         with np.errstate(over="ignore", invalid="ignore"):
-            coefficients, fit = _careful_fit(data, likelihood, l2)
+            coefficients, fit = _careful_fit(data, likelihood, l2, separated)
     except np.linalg.LinAlgError:
         raise _too_extreme(data) from None
     known = [error for error in fit.standard_errors if error is not None]
@@ -85,11 +90,16 @@ def _on_training_scale(data: Dataset, coefficients: Array) -> Array:
     return weights
 
 
-def _careful_fit(data: Dataset, likelihood: Likelihood, l2: float) -> tuple[Array, Fit]:
+def _careful_fit(
+    data: Dataset, likelihood: Likelihood, l2: float, separated: bool
+) -> tuple[Array, Fit]:
     """Fit data that may be badly scaled, collinear or separated. Return the data's units."""
     design = raw_design(data)
     basis, dropped = find_basis(design, data.names, likelihood.patience)
-    fit = _diagnose(data, basis, replace(likelihood, design=shrink_rows(basis.apply(design))))
+    if separated:
+        fit = Fit("maximum-likelihood", "complete", 0.0)
+    else:
+        fit = _diagnose(data, basis, replace(likelihood, design=shrink_rows(basis.apply(design))))
     if len(data.names) > len(design):  # too few rows to tell which terms are redundant
         dropped = {name: why for name, why in dropped.items() if why == CONSTANT}
     fit = replace(fit, dropped=tuple(dropped.items()))

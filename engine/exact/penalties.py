@@ -18,7 +18,7 @@ RUNAWAY_L2 = 0.001
 
 MOST_CUBIC_WORK = 2e8  # rows × weights³
 CERTAIN = 700.0  # a row with this much log-odds on its own side adds nothing to any sum
-LEAST_LEVERAGE = 1e-9
+LEAST_LEVERAGE, SLIGHT_LEVERAGE = 1e-9, 1e-3
 LEAST_CURVATURE = 0.01  # as a share of the information
 
 
@@ -70,6 +70,7 @@ class Ridge:
 
 
 class _Parts(NamedTuple):
+    weights: Array
     loss: float
     gradient: Array
     root: Array  # root @ rootᵀ is the information
@@ -78,7 +79,7 @@ class _Parts(NamedTuple):
     leverage: Array
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Firth:
     """The two-class loss minus ½ ln det(information) (Firth, 1993).
 
@@ -86,13 +87,17 @@ class Firth:
     """
 
     likelihood: Likelihood
+    _latest: _Parts | None = None
 
     @property
     def size(self) -> int:
         return self.likelihood.size
 
     def loss(self, weights: Array) -> float:
-        return self.slope(weights)[0]
+        try:
+            return self._parts(weights).loss
+        except np.linalg.LinAlgError:  # the information has vanished
+            return math.inf
 
     def without_slopes(self) -> Array:
         """Return the best weights when every row has the same p. The first column is constant."""
@@ -105,25 +110,26 @@ class Firth:
     def gradient(self, weights: Array) -> Array:
         return self._parts(weights).gradient
 
-    def slope(self, weights: Array) -> tuple[float, Array]:
-        """Return the loss and its gradient, which share most of their work."""
-        try:
-            parts = self._parts(weights)
-        except np.linalg.LinAlgError:
-            return math.inf, np.zeros(self.size)
-        return parts.loss, parts.gradient
-
     def derivatives(self, weights: Array) -> tuple[Array, Array]:
-        """Return the gradient and the curvature, or for a large model an upper bound on that."""
-        _, gradient, root, design, p, leverage = self._parts(weights)
+        """Return the gradient and the curvature, or an upper bound if that is dear or as good."""
+        _, _, gradient, root, design, p, leverage = self._parts(weights)
         felt = leverage > LEAST_LEVERAGE
-        if np.count_nonzero(felt) * self.size**3 > MOST_CUBIC_WORK:
+        if (
+            np.count_nonzero(felt) * self.size**3 > MOST_CUBIC_WORK
+            or leverage.max() < SLIGHT_LEVERAGE
+        ):
             # The information if each row counted 1 + h times. A step on it is never too long.
             return gradient, (design.T * (p * (1 - p) * (1 + leverage))) @ design
         whitened = np.linalg.inv(root) @ design[felt].T
         return gradient, root @ _firth_curvature(whitened, p[felt], leverage[felt]) @ root.T
 
     def _parts(self, weights: Array) -> _Parts:
+        """A walk asks for the loss and then its derivatives, which share most of their work."""
+        if self._latest is None or not np.array_equal(weights, self._latest.weights):
+            self._latest = self._work_out(weights)
+        return self._latest
+
+    def _work_out(self, weights: Array) -> _Parts:
         """The gradient is Xᵀ(p - y - h(½ - p)), where h is each row's leverage."""
         rows, scores = self.likelihood, self.likelihood.design @ weights
         in_doubt = ~(scores * (2 * rows.labels - 1) > CERTAIN)
@@ -139,7 +145,7 @@ class Firth:
         leverage = p * (1 - p) * rows.score_variances(np.asarray(np.linalg.inv(root).T))
         loss = len(p) * log_loss(scores, rows.labels) - float(np.log(root.diagonal()).sum())
         gradient -= (leverage * (0.5 - p)) @ rows.design
-        return _Parts(loss, gradient, root, rows.design, p, leverage)
+        return _Parts(weights.copy(), loss, gradient, root, rows.design, p, leverage)
 
 
 def _firth_curvature(whitened: Array, p: Array, leverage: Array) -> Array:

@@ -94,17 +94,20 @@ def shift(place: Place, rows: Array, change: Array) -> Array:
 
 def moved(firth: Firth, place: Place, step: Array) -> Place:
     """Take a step, and learn from it how the loss curves."""
-    loss, gradient = firth.slope(place.weights + step)
+    weights = place.weights + step
+    if not np.isfinite(loss := firth.loss(weights)):
+        return replace(place, weights=weights, loss=loss)
+    gradient = firth.gradient(weights)
     change, inverse = gradient - place.gradient, place.inverse
     # Where the loss is flatter than thought, or curves downwards, believe only part of it
     # (Powell's damping), so that the bowl stays a bowl.
     expected = np.linalg.solve(inverse, step)
     seen, thought = float(step @ change), float(step @ expected)
-    if not (np.isfinite(loss) and thought > 0):
-        return Place(place.weights + step, loss, gradient, inverse)
+    if not thought > 0:
+        return Place(weights, loss, gradient, inverse)
     if seen < thought / LONGEST_STRETCH:
         share = (thought - thought / LONGEST_STRETCH) / (thought - seen)
         change, seen = share * change + (1 - share) * expected, thought / LONGEST_STRETCH
     turn = np.eye(len(step)) - np.outer(step, change) / seen
     inverse = turn @ inverse @ turn.T + np.outer(step, step) / seen
-    return Place(place.weights + step, loss, gradient, inverse)
+    return Place(weights, loss, gradient, inverse)

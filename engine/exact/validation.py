@@ -107,8 +107,9 @@ class _FoldFits:
             return part.design @ part.shaped(weights)
         inside = self._folds == fold
         l2 = asked_l2(self._fit, len(self._data.classes))
+        separated = self._fit.separation == "complete"  # then any of its rows are too
         try:
-            weights, _ = exact_fit(_on_rows(self._data, ~inside), l2, self._patience)
+            weights, _ = exact_fit(_on_rows(self._data, ~inside), l2, self._patience, separated)
         except Refusal as refusal:
             lead = "Cross-validation fits the model again without some rows, and that failed."
             raise Refusal(f"{lead} {refusal}") from None

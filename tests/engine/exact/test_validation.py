@@ -28,6 +28,15 @@ def after(session, *models):
     return replace(session, past_fits=past)
 
 
+def losses_of_separate_fits(columns, y, folds):
+    losses = []
+    for inside in (folds == fold for fold in range(folds.max() + 1)):
+        fitted = play(session_on({n: v[~inside] for n, v in columns.items()}, y[~inside]), "/fit")
+        design = fitted.data.design_at({n: v[inside] * 1.0 for n, v in columns.items()})
+        losses.append(Metrics(design @ fitted.weights, y[inside], 0.5).log_loss)
+    return losses
+
+
 def pairs_of(contest):
     place = contest.rivals.index
     return {(place(n.smaller), place(n.larger)) for n in contest.nestings if place(n.smaller)}
@@ -61,13 +70,23 @@ def test_each_fold_gets_the_fit_that_its_rows_alone_would(rare):
     x, y = random_problem(np.random.default_rng(0), 80, 1)
     y[2 : 2 + len(rare)] = rare
     columns = {"x": x[:, 0], "copy": 2 * x[:, 0], "on": np.isin(range(80), range(2, 2 + len(rare)))}
-    folds, expected = deal_folds(y, 1), []
-    for inside in (folds == fold for fold in range(10)):
-        fitted = play(session_on({n: v[~inside] for n, v in columns.items()}, y[~inside]), "/fit")
-        design = fitted.data.design_at({n: v[inside] * 1.0 for n, v in columns.items()})
-        expected.append(Metrics(design @ fitted.weights, y[inside], 0.5).log_loss)
+    folds = deal_folds(y, 1)
+    expected = losses_of_separate_fits(columns, y, folds)
     ours = cross_validate(play(session_on(columns, y), "/fit"), folds)
     assert ours.losses == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_completely_separated_folds_get_their_own_fits_without_asking_again(classes, monkeypatch):
+    x, y = random_problem(np.random.default_rng(1), 90, 2, classes, strength=1e6)
+    x, y = x[classes:], y[classes:]  # the first rows' labels are not the model's
+    columns = named(x) | {"once": np.arange(len(y)) == 50}  # constant without one fold
+    folds = deal_folds(y, 1)
+    expected = losses_of_separate_fits(columns, y, folds)
+    whole = play(session_on(columns, y), "/fit")
+    assert whole.fit.separation == "complete"
+    monkeypatch.delattr("engine.exact.fit.find_separation")
+    assert cross_validate(whole, folds).losses == pytest.approx(expected, rel=1e-4)
 
 
 def test_a_rare_outcome_makes_fewer_folds_and_a_lone_one_none():
