@@ -22,6 +22,12 @@ def listed(names: Sequence[str], most: int = 12, last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def all_of(names: Iterable[str]) -> str:
+    """Like `listed`, but never cut short."""
+    every = list(names)
+    return listed(every, most=len(every))
+
+
 def pick(kind: str, typed: str, names: Iterable[str]) -> str:
     """Return the name that was typed, or refuse and point to the nearest one."""
     names = list(names)

@@ -27,8 +27,6 @@ class TableLine:
 
 @dataclass(frozen=True)
 class NumberedTable:
-    """A numbered table."""
-
     caption: str
     header: Sequence[str]
     lines: Sequence[TableLine]

@@ -41,7 +41,7 @@ def suits_formula(session: Session, fit: Fit) -> bool:
         _is_coded_alike(data)
         and all(SPREADS[0] < spread < SPREADS[1] for spread in z_scores.spread)
         and all(error and error**2 * square * rows < MOST_INFLATION for error, square in pairs)
-        and shortcut(data, Likelihood(data.train.design, data.train.labels, 2)) is not None
+        and shortcut(data, Likelihood.of(data)) is not None
     )
 
 

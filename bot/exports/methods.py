@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.exports.phrases import all_of, column_name, name_of, outcome_of, share, term_in_words
+from bot.exports.phrases import column_name, name_of, outcome_of, share, term_in_words
 from bot.wording import count, exact, percent, term_label
-from engine.conditions import Condition, write_conditions
+from engine.conditions import write_conditions
 from engine.dataset import Dataset
-from engine.errors import listed
+from engine.errors import all_of, listed
 from engine.exact.contrast import Results
 from engine.exact.result import Fit
 from engine.exact.steps import two_values
@@ -45,7 +45,7 @@ def _left_out(data: Dataset) -> str:
     recipe, table = data.recipe, data.table
     steps = [
         (replace(recipe, where=(), exclude=()), "outside the random sample that was dealt"),
-        (replace(recipe, exclude=()), f"that did not meet {_conditions(recipe.where)}"),
+        (replace(recipe, exclude=()), f"that did not meet {write_conditions(recipe.where)}"),
         (recipe, f"excluded by row number ({_spans(recipe.exclude)})"),
     ]
     reasons, left = [], table.rows
@@ -62,16 +62,12 @@ def _left_out(data: Dataset) -> str:
     return f"The analysis left out {all_of(reasons)}, and used the other {data.rows:,}."
 
 
-def _conditions(conditions: tuple[Condition, ...]) -> str:
-    return write_conditions(conditions) if conditions else ""
-
-
 def _spans(spans: tuple[Span, ...]) -> str:
     return _some([f"{first}–{last}" if first < last else str(first) for first, last in spans])
 
 
 def _some(names: list[str], last: str = "and") -> str:
-    return listed(names, MOST_LISTED, last) if names else ""
+    return listed(names, MOST_LISTED, last)
 
 
 def _split(data: Dataset) -> str:
@@ -80,7 +76,7 @@ def _split(data: Dataset) -> str:
     recipe, rows = data.recipe, count(len(data.test.rows), "row")
     which = f"a random {percent(recipe.holdout)} ({rows}, seed {recipe.seed})"
     if recipe.test:
-        which = f"the {rows} with {_conditions(recipe.test)}"
+        which = f"the {rows} with {write_conditions(recipe.test)}"
     return f"The model was fitted to {len(data.train.rows):,} of these, and tested on {which}."
 
 

@@ -1,12 +1,9 @@
 """What the parts of the report write alike."""
 
-from collections.abc import Iterable
-
 from bot.wording import brief, percent
 from bot.wording.fit_numbers import p_value
 from bot.wording.sentence import outcome_in_words
 from engine.dataset import Dataset
-from engine.errors import listed
 from engine.long_names import shortened
 from engine.terms import Term
 
@@ -30,11 +27,6 @@ def term_in_words(data: Dataset, term: Term) -> str:
 
 def outcome_of(data: Dataset, label: str) -> str:
     return name_of(outcome_in_words(data, label))
-
-
-def all_of(items: Iterable[str]) -> str:
-    every = list(items)
-    return listed(every, most=len(every))
 
 
 def p_cell(value: float | None) -> str:

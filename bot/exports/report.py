@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from bot.exports import report_tables as tables
 from bot.exports.blocks import Block, Figure, Heading, Prose
 from bot.exports.methods import methods
-from bot.exports.phrases import all_of, name_of, outcome_of
+from bot.exports.phrases import name_of, outcome_of
 from bot.exports.ratio_table import ratio_tables
 from bot.views.coefficients import ratios_picture
 from bot.views.curves import draw_curves, holding
 from bot.views.model import model_picture
 from bot.views.picture import Picture, sentences
-from bot.wording.checks import TRIPPED, advice, sections
+from bot.wording.checks import TRIPPED, is_clear, outlook, sections, warnings
 from bot.wording.fit_notes import fit_notes
 from bot.wording.fit_numbers import statistics
 from bot.wording.sentence import sentence
 from bot.workers.timed_fit import completed_in_time, time_left
-from engine.errors import Refusal
+from engine.errors import Refusal, all_of
 from engine.exact.checks import Checks, check
 from engine.exact.contrast import Effect, Results
 from engine.exact.crude import Crude, crude_fits
@@ -114,7 +114,7 @@ def _fit(results: Results) -> list[Block]:
 def _checks(session: Session, checks: Checks | None) -> list[Block]:
     if checks is None:
         return [Prose("There was no time to check a model of this size.")]
-    made = [section for section in sections(session, checks) if section.readings]
+    made = [section for section in sections(session, checks) if section.findings]
     tripped = sum(section.verdict == TRIPPED for section in made)
     text = f"Of the {len(made)} checks that could be made, none was outside its limit."
     if tripped:
@@ -130,8 +130,8 @@ def _advice(results: Results, checks: Checks | None) -> list[Block]:
     """Keep what is addressed to the student, with its commands, apart from the write-up."""
     session, fit = results.session, results.fit
     notes = fit_notes(session.data, fit, MOST_NOTED)
-    if checks and any(section.verdict == TRIPPED for section in sections(session, checks)):
-        notes += advice(session, checks)
+    if checks and not is_clear(session, checks):
+        notes += [*warnings(session, checks), *outlook(session, checks)]
     if not notes:
         return []
     return [Heading("Notes for the author (delete before handing in)"), *map(Prose, notes)]

@@ -118,11 +118,11 @@ def checks_made(session: Session, checks: Checks) -> NumberedTable:
     for section in sections(session, checks):
         if section.verdict == UNCHECKED:
             unchecked.setdefault(section.why_not, []).append(section.method)
-        for place, reading in enumerate(section.readings):
-            if place == 0 or reading.strain > 1:
-                figure = (reading.working or reading.figure).split(";")[0]
-                verdict = VERDICTS[TRIPPED if reading.strain > 1 else FINE]
-                cells = [name_of(reading.subject), figure, section.limit, verdict]
+        for place, finding in enumerate(section.findings):
+            if place == 0 or finding.strain > 1:
+                figure = (finding.working or finding.figure).split(";")[0]
+                verdict = VERDICTS[TRIPPED if finding.strain > 1 else FINE]
+                cells = [name_of(finding.subject), figure, section.limit, verdict]
                 lines.append(TableLine(["" if place else section.method, *cells]))
     notes = ["Each check gives its worst figure, and any other that is outside the limit."]
     notes += [f"Not made ({why}): {', '.join(names)}." for why, names in unchecked.items()]

@@ -32,10 +32,15 @@ def data_columns(data: Dataset) -> list[Column]:
     columns = [data.table[name] for name in [*read, target]]
     if data.recipe.upload is None:
         return columns
-    name = "row"
-    while name in (column.name for column in columns):
-        name += "_"
+    name = _unused("row", [column.name for column in columns])
     return [Column(name, np.arange(1.0, data.table.rows + 1)), *columns]
+
+
+def _unused(name: str, taken: list[str]) -> str:
+    """A file's own column may be called "row" or "split"."""
+    while name in taken:
+        name += "_"
+    return name
 
 
 def event_value(data: Dataset, outcome: int) -> float:
@@ -55,10 +60,7 @@ def data_csv(session: Session) -> tuple[bytes, list[bytes]]:
 
     names: list[str] = []
     for column in columns:
-        name = column.name
-        while name in names:  # a file's own column may be called "split"
-            name += "_"
-        names.append(name)
+        names.append(_unused(column.name, names))
     labels = [np.array([_cell(level) for level in c.levels], dtype=object) for c in columns]
     size = max(1, min(CELLS_PER_PIECE // len(columns), max(len(rows) // FEWEST_PIECES, 200)))
     pieces = []

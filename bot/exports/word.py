@@ -143,13 +143,10 @@ def _pattern_row(
 def _widths(lines: list[TableLine]) -> list[float]:
     """Share the page out by each column's longest cell. A long header wraps."""
     header, *body = (line.cells for line in lines)
-    needs = [
-        3
-        + min(
-            max(min(len(title), WIDEST_HEADER), *map(len, [*title.split(), *cells])), WIDEST_LABEL
-        )
-        for title, *cells in zip(header, *body, strict=True)
-    ]
+    needs = []
+    for title, *cells in zip(header, *body, strict=True):
+        longest = max(min(len(title), WIDEST_HEADER), *map(len, [*title.split(), *cells]))
+        needs.append(3 + min(longest, WIDEST_LABEL))
     return [need * min(TEXT_CM / sum(needs), MOST_CM_PER_CHARACTER) for need in needs]
 
 

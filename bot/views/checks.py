@@ -14,6 +14,7 @@ from bot.wording.checks import (
     UNCHECKED,
     Finding,
     Section,
+    is_clear,
     outlook,
     sections,
     warnings,
@@ -22,7 +23,7 @@ from bot.workers.timed_fit import time_left
 from engine.exact.checks import Grouped, check
 from engine.session import Session
 
-MOST_DRAWN, MOST_LISTED = 3, 12  # readings of one check
+MOST_DRAWN, MOST_LISTED = 3, 12  # findings of one check
 # The axes count pixels, from the top left.
 WIDTH, FRAME_PIXELS, HEADING_PIXELS, READING_PIXELS, GAP = 756, 117, 68, 32, 14
 GAUGE_START, GAUGE_LIMIT, GAUGE_END = 315, 500, 605
@@ -35,12 +36,11 @@ SIGNS = {FINE: ("✓", theme.GREEN), TRIPPED: ("✗", theme.RED), UNCHECKED: ("�
 def checks_picture(session: Session) -> Picture:
     checks = check(session, time_left())
     every = sections(session, checks)
-    is_clear = checks.is_ordinary and all(section.verdict != TRIPPED for section in every)
     rows = f"-# Checked on the {count(session.metrics.rows, 'training row')}."
     caption = lines(
         *(f"⚠ {escape(line)}" for line in warnings(session, checks)),
         *map(escape, outlook(session, checks)),
-        NEXT if is_clear else "",
+        NEXT if checks.is_ordinary and is_clear(session, checks) else "",
         rows if session.data.test else "",
     )
     verdicts = " ".join(f"{section.question} {section.verdict.capitalize()}." for section in every)
@@ -50,13 +50,13 @@ def checks_picture(session: Session) -> Picture:
 
 
 def _listing(section: Section) -> str:
-    if not section.readings:
+    if not section.findings:
         return f"__{section.method}__: {UNCHECKED} ({section.why_not})"
-    shown = section.readings[: min(section.most_told, MOST_LISTED)]
+    shown = section.findings[: min(section.most_told, MOST_LISTED)]
     figures = (
         filter(None, [brief(each.subject, 30), each.working or each.figure]) for each in shown
     )
-    rest = min(len(section.readings), section.most_told) - len(shown)
+    rest = min(len(section.findings), section.most_told) - len(shown)
     return lines(
         f"__{section.method}__ (wanted: {section.limit})",
         *(f"- {escape(': '.join(parts))}" for parts in figures),
@@ -77,8 +77,8 @@ def _groups(session: Session, grouped: Grouped) -> str:
 
 def _drawn(section: Section) -> tuple[Finding, ...]:
     """Return the worst few, and some more if those have tripped too."""
-    tripped = sum(reading.strain > 1 for reading in section.readings)
-    return section.readings[: min(max(MOST_DRAWN, tripped), 2 * MOST_DRAWN)]
+    tripped = sum(finding.strain > 1 for finding in section.findings)
+    return section.findings[: min(max(MOST_DRAWN, tripped), 2 * MOST_DRAWN)]
 
 
 def _chart(every: list[Section]) -> Chart:
@@ -102,7 +102,7 @@ def _section_marks(section: Section, top: float) -> list[Mark]:
     sign, colour = SIGNS[section.verdict]
     drawn = _drawn(section)
     method = f"{section.method}: {section.limit if drawn else section.why_not}"
-    if len(drawn) < len(section.readings):
+    if len(drawn) < len(section.findings):
         method += f" (the worst {len(drawn)})"
     ink = theme.INK if drawn else theme.MUTED
     marks: list[Mark] = [
@@ -110,23 +110,23 @@ def _section_marks(section: Section, top: float) -> list[Mark]:
         Label((WIDTH - 2, top + 24), f"{sign} {section.verdict}", (1, 0.5), colour, 28, False),
         Label((0, top + 55), method, (0, 0.5), theme.MUTED, halo=False),
     ]
-    for place, reading in enumerate(drawn):
-        marks += _gauge(reading, top + HEADING_PIXELS + READING_PIXELS * (place + 0.6))
+    for place, finding in enumerate(drawn):
+        marks += _gauge(finding, top + HEADING_PIXELS + READING_PIXELS * (place + 0.6))
     return marks
 
 
-def _gauge(reading: Finding, at: float) -> list[Mark]:
+def _gauge(finding: Finding, at: float) -> list[Mark]:
     """Up to the limit the bar is to scale. Beyond, it only nears the end, however far it goes."""
-    strain = reading.strain
+    strain = finding.strain
     end = GAUGE_START + max(3, strain * (GAUGE_LIMIT - GAUGE_START))
     if strain > 1:
         end = GAUGE_END - (GAUGE_END - GAUGE_LIMIT) / strain
     marks: list[Mark] = [
-        Label((16, at), brief(reading.subject, 22), (0, 0.5), size=23, halo=False),
+        Label((16, at), brief(finding.subject, 22), (0, 0.5), size=23, halo=False),
         Areas(boxes(GAUGE_START, at - 9, GAUGE_END, at + 9), Wash(theme.GRID)),
         Areas(boxes(GAUGE_START, at - 9, end, at + 9), BEYOND if strain > 1 else WITHIN),
         Line(pairs(GAUGE_LIMIT, at + np.array([-15, 15])), LIMIT),
     ]
-    if reading.figure:
-        marks.append(Label((WIDTH - 2, at), reading.figure, (1, 0.5), size=23, halo=False))
+    if finding.figure:
+        marks.append(Label((WIDTH - 2, at), finding.figure, (1, 0.5), size=23, halo=False))
     return marks

@@ -15,6 +15,7 @@ from bot.views.picture import Picture, sentences
 from bot.views.scales import category_axis, number_axis, ratio_axis
 from bot.views.stage import pairs, strokes
 from bot.wording import brief, count, escape, named, number, ratios, shorten, term_label
+from bot.wording.description import ratio_and_interval
 from bot.wording.sentence import outcome_in_words
 from engine.catalogue import PIXELS
 from engine.dataset import Dataset
@@ -60,48 +61,48 @@ def _weights_picture(session: Session) -> Picture:
         for outcome, weights in enumerate(session.weights[1:].reshape(len(names), -1).T.tolist(), 1)
         for name, weight in zip(names, weights, strict=True)
     ]
-    trees = _largest(every)
-    reach = max(abs(tree.value) for tree in trees)
+    rows = _largest(every)
+    reach = max(abs(row.value) for row in rows)
     unit = "weight, on z-scores" if data.recipe.standardize else "weight"
     x = number_axis(unit, -reach, reach, 0.08)
-    frame = _frame("Weights", x, trees, [*_class_keys(data, trees), Key("no change", NO_CHANGE)])
+    frame = _frame("Weights", x, rows, [*_class_keys(data, rows), Key("no change", NO_CHANGE)])
     lesson = (
         f"A weight above 0 raises the odds of {_whose(data)}, and one below 0 lowers them. "
         "These weights are not fitted, so they have no intervals: `/fit` gives those."
     )
     return Picture(
-        Chart(frame, tuple(_forest(trees, frame))),
-        f"A plot of weights, with a line at 0. {_listing(trees)}",
+        Chart(frame, tuple(_forest(rows, frame))),
+        f"A plot of weights, with a line at 0. {_listing(rows)}",
         sentences(lesson, _left_out(every)),
     )
 
 
 def ratios_picture(results: Results) -> Picture:
     data, every = results.session.data, _ratios(results)
-    trees = _largest(every)
-    values = [0.0, *(tree.value for tree in trees)]
-    bounds = [bound for tree in trees for bound in tree.interval or ()]
+    rows = _largest(every)
+    values = [0.0, *(row.value for row in rows)]
+    bounds = [bound for row in rows for bound in row.interval or ()]
     # One vast interval must not flatten the others: it runs off the plot instead.
-    spare = max(1.5 * (max(values) - min(values)), math.log(30 if len(trees) > 1 else 1e20))
+    spare = max(1.5 * (max(values) - min(values)), math.log(30 if len(rows) > 1 else 1e20))
     low = max(min(values + bounds), min(values) - spare)
     high = min(max(values + bounds), max(values) + spare)
     x = ratio_axis("odds ratio (log scale)", low, high)
     keys = [Key("95% interval", INTERVAL)] if bounds else []
     keys.append(Key("same odds", NO_CHANGE))
-    alt_text = f"A plot of odds ratios, with a line at 1. {_listing(trees)}"
+    alt_text = f"A plot of odds ratios, with a line at 1. {_listing(rows)}"
     caption = sentences(_how_to_read(data, every), _left_out(every))
 
-    is_lonely = len(results.columns) == 1 and 0 < len(trees) <= 3
+    is_lonely = len(results.columns) == 1 and 0 < len(rows) <= 3
     crowds = crowds_of(results, results.effects[0]) if is_lonely else []
     if not crowds:
-        frame = _frame("Odds ratios", x, trees, [*_class_keys(data, trees), *keys])
-        return Picture(Chart(frame, tuple(_forest(trees, frame))), alt_text, caption)
+        frame = _frame("Odds ratios", x, rows, [*_class_keys(data, rows), *keys])
+        return Picture(Chart(frame, tuple(_forest(rows, frame))), alt_text, caption)
 
     classes = [Key(brief(name), theme.class_marker(at, 18)) for at, name in enumerate(data.classes)]
-    top = -0.5 - (2.6, 3.2, 3.8)[len(trees) - 1]
-    y = Axis("", len(trees) - 0.6, top)
+    top = -0.5 - (2.6, 3.2, 3.8)[len(rows) - 1]
+    y = Axis("", len(rows) - 0.6, top)
     frame = Frame("What the model expects of 100 rows", x, y, (*classes, *keys))
-    marks = *_forest(trees, frame), *crowd_marks(crowds, data.classes, x, top)
+    marks = *_forest(rows, frame), *crowd_marks(crowds, data.classes, x, top)
     shares = "; ".join(f"{crowd.label}: {share_text(crowd.chances[1])}" for crowd in crowds)
     alt_text += f" Above it, 100 dots show the probability of {brief(data.classes[1])}. {shares}."
     return Picture(Chart(frame, marks), alt_text, caption)
@@ -109,7 +110,7 @@ def ratios_picture(results: Results) -> Picture:
 
 def _ratios(results: Results) -> list[ForestRow]:
     """Return a row for each contrast: never the weight of a power or of an interaction."""
-    data, trees = results.session.data, []
+    data, rows = results.session.data, []
     for effect in results.effects:
         for contrast in effect.contrasts:
             change = contrast.change
@@ -121,17 +122,14 @@ def _ratios(results: Results) -> list[ForestRow]:
                 name += f" = {compared}"
             elif compared != "per 1":
                 name += f" {compared}"
-            reading = ratios.odds_ratio(change)
-            if change.log_interval:
-                reading += f" ({ratios.interval(change)})"
-            outcome = data.classes.index(change.outcome)
-            trees.append(ForestRow(outcome, name, change.log_ratio, reading, change.log_interval))
-    return sorted(trees, key=lambda tree: tree.outcome)
+            outcome, reading = data.classes.index(change.outcome), ratio_and_interval(change)
+            rows.append(ForestRow(outcome, name, change.log_ratio, reading, change.log_interval))
+    return sorted(rows, key=lambda row: row.outcome)
 
 
-def _largest(trees: list[ForestRow]) -> list[ForestRow]:
-    cut = sorted((abs(tree.value) for tree in trees), reverse=True)[:MOST_ROWS]
-    return [tree for tree in trees if abs(tree.value) >= cut[-1]][:MOST_ROWS]
+def _largest(rows: list[ForestRow]) -> list[ForestRow]:
+    cut = sorted((abs(row.value) for row in rows), reverse=True)[:MOST_ROWS]
+    return [row for row in rows if abs(row.value) >= cut[-1]][:MOST_ROWS]
 
 
 def _left_out(every: list[ForestRow]) -> str:
@@ -140,54 +138,54 @@ def _left_out(every: list[ForestRow]) -> str:
     return f"Only the {MOST_ROWS} largest of {len(every):,} are drawn."
 
 
-def _listing(trees: list[ForestRow]) -> str:
-    return f"{'; '.join(f'{t.name}: {t.reading}' for t in trees[:12]) or 'No term is left'}."
+def _listing(rows: list[ForestRow]) -> str:
+    return f"{'; '.join(f'{t.name}: {t.reading}' for t in rows[:12]) or 'No term is left'}."
 
 
-def _class_keys(data: Dataset, trees: list[ForestRow]) -> list[Key]:
-    shown = sorted({tree.outcome for tree in trees}) if data.is_softmax else []
+def _class_keys(data: Dataset, rows: list[ForestRow]) -> list[Key]:
+    shown = sorted({row.outcome for row in rows}) if data.is_softmax else []
     return [Key(brief(data.classes[at]), theme.class_marker(at, 18)) for at in shown]
 
 
-def _frame(title: str, x: Axis, trees: list[ForestRow], keys: list[Key]) -> Frame:
-    y = category_axis("", [tree.name for tree in trees] or [""], downward=True)
+def _frame(title: str, x: Axis, rows: list[ForestRow], keys: list[Key]) -> Frame:
+    y = category_axis("", [row.name for row in rows] or [""], downward=True)
     row_pixels = ROW_PIXELS
     # A name cut short at the axis could lose the level or stratum that tells it from the next.
-    if len(trees) <= MOST_ROOMY_ROWS or any(" at " in tree.name for tree in trees):
+    if len(rows) <= MOST_ROOMY_ROWS or any(" at " in row.name for row in rows):
         y = Axis("", y.low + 0.05, y.high - 0.2)  # each name stands above its line instead
         row_pixels = ROOMY_ROW_PIXELS
-    tall = max(theme.SIZE, row_pixels * len(trees) + FRAME_PIXELS + 31 * (len(keys) // 5))
+    tall = max(theme.SIZE, row_pixels * len(rows) + FRAME_PIXELS + 31 * (len(keys) // 5))
     return Frame(title, x, y, tuple(keys), pixels_tall=tall)
 
 
-def _forest(trees: list[ForestRow], frame: Frame) -> list[Mark]:
-    """Draw a row for each tree. Where the axis does not name them, they carry their own labels."""
+def _forest(rows: list[ForestRow], frame: Frame) -> list[Mark]:
+    """Draw each row. Where the axis does not name them, they carry their own labels."""
     x, is_roomy = frame.x, not frame.y.ticks
     pixel = (frame.y.low - frame.y.high) / (frame.pixels_tall - FRAME_PIXELS)
     marks: list[Mark] = []
     breaks: list[float] = []  # in the line of no change, where a label lies across it
-    for row, tree in enumerate(trees):
-        if tree.interval:
-            ends = np.clip(tree.interval, x.low, x.high)
-            marks.append(Line(pairs(ends, row), INTERVAL))
-            cap = row + pixel * (8 if is_roomy else 5) * np.array([-1, 1])
-            closed = ends[ends == tree.interval]
+    for at, row in enumerate(rows):
+        if row.interval:
+            ends = np.clip(row.interval, x.low, x.high)
+            marks.append(Line(pairs(ends, at), INTERVAL))
+            cap = at + pixel * (8 if is_roomy else 5) * np.array([-1, 1])
+            closed = ends[ends == row.interval]
             marks.append(Line(strokes(pairs(closed[:, None], cap)), INTERVAL))
         else:
-            marks.append(Line(pairs(np.array([0, tree.value]), row), Pen(theme.RULE, 3)))
-        marker = theme.class_marker(tree.outcome, 24 if is_roomy else 18)
-        marks.append(Dots(pairs(tree.value, row), marker))
+            marks.append(Line(pairs(np.array([0, row.value]), at), Pen(theme.RULE, 3)))
+        marker = theme.class_marker(row.outcome, 24 if is_roomy else 18)
+        marks.append(Dots(pairs(row.value, at), marker))
         if is_roomy:
             # Left-to-right marks stop an Arabic or Hebrew name from reversing the numbers.
-            text = f"\u200e{tree.name}\u200e:  {tree.reading}"
+            text = f"\u200e{row.name}\u200e:  {row.reading}"
             if len(text) > LONGEST_LABEL:  # the line shows the interval, but only words say whose
-                text = text.rsplit(" (", 1)[0] if tree.interval else text
+                text = text.rsplit(" (", 1)[0] if row.interval else text
             size = theme.LABEL_TYPE if len(text) <= LONGEST_LARGE_LABEL else theme.SMALL_TYPE
-            foot = row - LABEL_FOOT * pixel
-            marks.append(Label((tree.value, foot), text, (0.5, 0), size=size))
-            if _reaches_zero(x, tree.value, len(text) * size * LETTER_WIDTH):
+            foot = at - LABEL_FOOT * pixel
+            marks.append(Label((row.value, foot), text, (0.5, 0), size=size))
+            if _reaches_zero(x, row.value, len(text) * size * LETTER_WIDTH):
                 breaks += foot - LABEL_HEIGHT * pixel, foot
-    stretches = np.array([-9, *breaks, len(trees) + 9]).reshape(-1, 2)
+    stretches = np.array([-9, *breaks, len(rows) + 9]).reshape(-1, 2)
     return [Line(strokes(pairs(0, stretches)), NO_CHANGE), *marks]
 
 
@@ -203,8 +201,8 @@ def _whose(data: Dataset) -> str:
     return escape(shorten(outcome_in_words(data, data.classes[1]), 80))
 
 
-def _how_to_read(data: Dataset, trees: list[ForestRow]) -> str:
-    intervals = [tree.interval for tree in trees if tree.interval]
+def _how_to_read(data: Dataset, rows: list[ForestRow]) -> str:
+    intervals = [row.interval for row in rows if row.interval]
     crossing = sum(low <= 0 <= high for low, high in intervals)
     lesson = f"In the plot, right of 1 means higher odds of {_whose(data)}, and left means lower."
     if not crossing:

@@ -12,7 +12,7 @@ from bot.views.picture import Picture
 from bot.views.scales import number_axis
 from bot.views.stage import pairs
 from bot.wording import brief, count, escape, exact, lines, loss, three_places
-from bot.wording.fit_numbers import chi_squared
+from bot.wording.fit_numbers import SIGNIFICANT, chi_squared
 from bot.workers.timed_fit import time_left
 from engine.errors import listed
 from engine.exact.rivals import Contest, Model, Nesting, Rival, compare
@@ -20,7 +20,6 @@ from engine.long_names import shortened
 from engine.session import Session
 from engine.terms import Term, term_name
 
-SIGNIFICANT = 0.05
 LONGEST_TITLE, LONGEST_IN_FULL = 47, 250  # characters of terms
 RIVAL = theme.Marker("circle", 24, theme.VIOLET, theme.PAPER, 2)
 WINNER = theme.QUERY._replace(size=26)

@@ -1,7 +1,5 @@
 """A first look at the data: each column by outcome, with its crude odds ratio."""
 
-import numpy as np
-
 from bot.views.picture import Picture, sentences
 from bot.views.summary_chart import Block, summary_chart
 from bot.wording import brief, count, escape, lines, named, ratios
@@ -13,6 +11,7 @@ from engine.description import Description, describe
 from engine.errors import listed
 from engine.exact.contrast import Contrast
 from engine.exact.crude import Crude, crude_fits
+from engine.exact.inference import summarise
 from engine.session import Session
 
 
@@ -72,8 +71,7 @@ def _strongest(data: Dataset, crude: Crude) -> str:
         return "No crude odds ratio can be worked out."
     name, contrast = f"**{named(data.table.short_name(crude.column))}**", _clearest(crude)
     if len(data.columns) > 1 and (data.is_softmax or not contrast):
-        sizes = np.bincount(data.train.labels)
-        if _strength(crude) <= sizes @ np.log(sizes / sizes.sum()):  # that of no terms at all
+        if _strength(crude) <= -summarise(data, crude.fit).null_deviance / 2:  # that of no terms
             return "Taken alone, no column tells the classes apart."
         return f"Taken alone, {name} tells the classes apart best."
     if not (crude.effect and contrast):

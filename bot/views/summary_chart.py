@@ -185,13 +185,8 @@ class _Sheet:
             room = LABEL_ROOM if has_plot and not is_roomy else ROOMY_LABEL_ROOM
             self.write(8, y, _cut(row.label, room))
             self.write(ROOMY_FIGURES_LEFT if is_roomy else FIGURES_LEFT, y, row.figures)
-            self.write(
-                WIDTH,
-                y,
-                row.fitting_ratio,
-                1,
-                theme.MUTED if row.ratio[:1].isalpha() else theme.INK,
-            )
+            is_words = row.ratio[:1].isalpha()
+            self.write(WIDTH, y, row.fitting_ratio, 1, theme.MUTED if is_words else theme.INK)
             if row.shares is not None:
                 self._bar(row.shares, *box)
             elif bins and row.outcome is not None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from bot.wording import brief, count, number
 from engine.dataset import Dataset
-from engine.errors import listed
+from engine.errors import all_of, listed
 from engine.exact.cautions import FEWEST_ROWS_PER_SLOPE
 from engine.exact.diagnosis import far_outliers
 from engine.exact.penalties import asked_l2
@@ -50,7 +50,7 @@ def _influence(data: Dataset, caution: Caution) -> str:
             f"Check it for a typo, and compare with {command}"
         )
     return (
-        f"Rows {listed([str(row) for row in sorted(rows)], len(rows))} each sway this fit (Cook’s "
+        f"Rows {all_of(map(str, sorted(rows)))} each sway this fit (Cook’s "
         f"distance up to {distance}). Check them for typos, and compare with {command}"
     )
 
@@ -95,11 +95,8 @@ def _curvature(data: Dataset, caution: Caution) -> str:
         return f"{lead} Far outliers can fake a curve, so check them first."
     others = [term_name(term) for term in data.recipe.terms]
     if len(values) <= MOST_CODES and not (values % 1).any():
-        others, new, form = (
-            [term for term in others if term != column],
-            f"C({column})",
-            f"C({name})",
-        )
+        others = [term for term in others if term != column]
+        new, form = f"C({column})", f"C({name})"
     else:
         new, form = f"{column}^2", f"{name}^2"
     if len(terms := ", ".join([*others, new])) > LONGEST_RETYPED:

@@ -35,15 +35,15 @@ class Section(NamedTuple):
     question: str
     method: str
     limit: str
-    readings: tuple[Finding, ...] = ()  # the worst first
+    findings: tuple[Finding, ...] = ()  # the worst first
     why_not: str = ""  # if there are none
     most_told: int = MAX_TERMS
 
     @property
     def verdict(self) -> str:
-        if not self.readings:
+        if not self.findings:
             return UNCHECKED
-        return TRIPPED if self.readings[0].strain > 1 else FINE
+        return TRIPPED if self.findings[0].strain > 1 else FINE
 
 
 def sections(session: Session, checks: Checks) -> list[Section]:
@@ -57,42 +57,46 @@ def sections(session: Session, checks: Checks) -> list[Section]:
     return every + rest
 
 
+def is_clear(session: Session, checks: Checks) -> bool:
+    return all(section.verdict != TRIPPED for section in sections(session, checks))
+
+
 def _events(session: Session, checks: Checks) -> Section:
     least, rows = cautions.FEWEST_ROWS_PER_SLOPE, checks.rows_per_slope
     section = Section("Enough rows?", "Rarest outcome’s rows per weight", f"at least {least:g}")
     if math.isinf(rows):
         return section._replace(why_not="no term has a weight")
     rarest = session.data.classes[int(session.metrics.matrix.sum(axis=1).argmin())]
-    return section._replace(readings=(Finding(rarest, number(rows), least / rows),))
+    return section._replace(findings=(Finding(rarest, number(rows), least / rows),))
 
 
 def _ids(session: Session, checks: Checks) -> Section:
-    reading = Finding("no ID column repeats", "", 0)
+    finding = Finding("no ID column repeats", "", 0)
     for caution in checks.tripped:
         if caution.code == "repeated-ids":
             each = session.metrics.rows / caution.figure
             name = session.data.table.short_name(caution.columns[0])
-            reading = Finding(name, number(each), max(each, 1.05))
-    return Section("Each case counted once?", "Rows per ID", "at most 1", (reading,))
+            finding = Finding(name, number(each), max(each, 1.05))
+    return Section("Each case counted once?", "Rows per ID", "at most 1", (finding,))
 
 
 def _influence(session: Session, checks: Checks) -> Section:
     most, classes = cautions.MOST_COOKS_DISTANCE, session.data.classes
-    readings = []
+    findings = []
     for row, distance, label, chance in checks.swaying:
         figure = number(distance, 2)
         given = f"{chance if label else 1 - chance:.1%}"
         working = f"{figure}; it is “{brief(classes[label])}”, which the fit gives {given}"
-        readings.append(Finding(f"row {row}", figure, distance / most, working))
+        findings.append(Finding(f"row {row}", figure, distance / most, working))
     section = Section("No row sways the fit?", "Cook’s distance", f"at most {most:g}")
-    return section._replace(readings=tuple(readings), most_told=5)
+    return section._replace(findings=tuple(findings), most_told=5)
 
 
 def _collinearity(session: Session, checks: Checks) -> Section:
     most, name = cautions.MOST_INFLATION, session.data.table.short_name
-    readings = (Finding(name(c), number(size), size / most) for c, size in checks.inflation)
+    findings = (Finding(name(c), number(size), size / most) for c, size in checks.inflation)
     limit, why_not = f"at most {most:g}", "needs two columns"
-    return Section("Columns not too alike?", "VIF", limit, tuple(readings), why_not)
+    return Section("Columns not too alike?", "VIF", limit, tuple(findings), why_not)
 
 
 def _strain(p: float, least: float) -> float:
@@ -101,7 +105,7 @@ def _strain(p: float, least: float) -> float:
 
 def _curvature(session: Session, checks: Checks) -> Section:
     least, name = cautions.CURVATURE_P, session.data.table.short_name
-    readings = (
+    findings = (
         Finding(
             name(test.term),
             p_value(test.p_value),
@@ -111,7 +115,7 @@ def _curvature(session: Session, checks: Checks) -> Section:
         for test in checks.bends
     )
     limit, why_not = f"p at least {least:g}", "needs a number with three or more values"
-    return Section("No curve missed?", "Spline test", limit, tuple(readings), why_not)
+    return Section("No curve missed?", "Spline test", limit, tuple(findings), why_not)
 
 
 def _calibration(_: Session, checks: Checks) -> Section:
@@ -120,8 +124,8 @@ def _calibration(_: Session, checks: Checks) -> Section:
         return section._replace(why_not="too few distinct probabilities")
     test, groups = checks.grouped.test, count(len(checks.grouped.sizes), "group")
     working = chi_squared(test.chi2, test.df, test.p_value)
-    reading = Finding(groups, p_value(test.p_value), _strain(test.p_value, MISFIT_P), working)
-    return section._replace(readings=(reading,))
+    finding = Finding(groups, p_value(test.p_value), _strain(test.p_value, MISFIT_P), working)
+    return section._replace(findings=(finding,))
 
 
 def warnings(session: Session, checks: Checks) -> list[str]:
@@ -132,9 +136,8 @@ def warnings(session: Session, checks: Checks) -> list[str]:
     said = [caution_line(data, fit, caution) for caution in checks.tripped if caution not in bends]
     if bends:
         said.append(_curves(session, bends))
-        if (tests := len(checks.bends)) >= MANY_TESTS and bends[
-            0
-        ].figure * tests > cautions.CURVATURE_P:
+        tests, least_p = len(checks.bends), bends[0].figure
+        if tests >= MANY_TESTS and least_p * tests > cautions.CURVATURE_P:
             said[-1] = f"Among {tests} terms, one may look this curved by chance. {said[-1]}"
     elif checks.bends and checks.bends[0].p_value < cautions.CURVATURE_P:
         name = data.table.short_name(checks.bends[0].term)
@@ -146,15 +149,11 @@ def warnings(session: Session, checks: Checks) -> list[str]:
 
 def outlook(session: Session, checks: Checks) -> list[str]:
     """Say that all is well if it is, and what could not be checked."""
-    is_clear = all(section.verdict != TRIPPED for section in sections(session, checks))
+    is_well = is_clear(session, checks)
     if not checks.is_ordinary:
-        clear = ["There are enough rows, and no ID repeats."] if is_clear else []
+        clear = ["There are enough rows, and no ID repeats."] if is_well else []
         return [*clear, _why_only_two(session)]
-    return ["No check trips, though none can tell if a confounder is missing."] if is_clear else []
-
-
-def advice(session: Session, checks: Checks) -> list[str]:
-    return [*warnings(session, checks), *outlook(session, checks)]
+    return ["No check trips, though none can tell if a confounder is missing."] if is_well else []
 
 
 def _curves(session: Session, bends: list[Caution]) -> str:

@@ -49,10 +49,8 @@ def fit_notes(data: Dataset, fit: Fit, most: int) -> list[str]:
     command = exclusion_command(data.recipe, [far.row for far in outliers])
     for column, group in groupby(outliers, lambda far: far.column):
         found = list(group)
-        rows, values = (
-            listed(parts)
-            for parts in zip(*((str(f.row), exact(f.value)) for f in found), strict=True)
-        )
+        rows = listed([str(far.row) for far in found])
+        values = listed([exact(far.value) for far in found])
         lead = (
             f"Row {rows} is a far outlier" if len(found) == 1 else f"Rows {rows} are far outliers"
         )

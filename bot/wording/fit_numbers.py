@@ -8,20 +8,29 @@ from engine.dataset import Dataset
 from engine.errors import listed
 from engine.exact.contrast import Results
 from engine.exact.diagnosis import rows_lost_to_gaps
-from engine.exact.inference import Estimate, summarise
+from engine.exact.inference import Estimate, Summary, summarise
 from engine.exact.result import Fit
+
+SIGNIFICANT = 0.05
 
 
 def p_value(value: float) -> str:
     """Write three decimals, or more if 0.050 would hide which side of 0.05 it is on."""
     if value < 0.001:
         return "p < 0.001"
-    decimals = next((d for d in range(3, 8) if round(value, d) != 0.05), 3)
+    decimals = next((d for d in range(3, 8) if round(value, d) != SIGNIFICANT), 3)
     return f"p = {value:.{decimals}f}"
 
 
 def chi_squared(value: float, freedom: int, p: float) -> str:
     return f"χ²({freedom}) = {number(round(value, 6))}, {p_value(p)}"
+
+
+def whole_model_test(summary: Summary) -> str:
+    """Write the test against a model with no slopes, or nothing if there is none."""
+    if summary.likelihood_ratio is None or summary.p_value is None:
+        return ""
+    return chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)
 
 
 def name_of_test(fit: Fit) -> str:
@@ -110,7 +119,6 @@ def statistics(data: Dataset, fit: Fit) -> list[str]:
             f"Gaps in {listed(names, 3)} cost {count(rows, 'row')}, "
             "so this AIC cannot be compared with that of a model which keeps them."
         )
-    if summary.likelihood_ratio is not None and summary.p_value is not None:
-        figures = chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)
+    if figures := whole_model_test(summary):
         lines.append(f"{name_of_test(fit).capitalize()} of the whole model: {figures}")
     return lines

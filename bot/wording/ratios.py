@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from bot.wording import brief, exact, odds
 from engine.dataset import Dataset, Point
-from engine.errors import listed
+from engine.errors import all_of
 from engine.exact.contrast import Contrast, Effect
 from engine.exact.inference import Estimate
 from engine.long_names import shortened
@@ -67,7 +67,7 @@ def place(data: Dataset, point: Point, cut: Shortener = brief) -> str:
     for column, value in point:
         text = cell(data, column, value, cut)
         said.append(text if data.group_of(column, value) else f"{cut(column)} = {text}")
-    return listed(said, len(said))
+    return all_of(said)
 
 
 def compared(data: Dataset, effect: Effect, contrast: Contrast, cut: Shortener = brief) -> str:

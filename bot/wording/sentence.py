@@ -3,11 +3,17 @@
 from itertools import groupby
 
 from bot.wording import bracketed, count, exact
-from bot.wording.fit_numbers import chi_squared, name_of_test, p_value
+from bot.wording.fit_numbers import (
+    SIGNIFICANT,
+    chi_squared,
+    name_of_test,
+    p_value,
+    whole_model_test,
+)
 from bot.wording.ratios import cell, interval, odds_ratio, place, rise, step_size
 from bot.wording.report_names import as_entered, said_once, whole_name, with_whole_name
 from engine.dataset import Dataset
-from engine.errors import listed
+from engine.errors import all_of, listed
 from engine.exact.comparisons import Pair, Shape
 from engine.exact.conclusions import terms_about
 from engine.exact.contrast import Contrast, Effect, Results
@@ -16,7 +22,6 @@ from engine.exact.result import Fit, TermTest
 from engine.exact.surfaces import degree, is_about_a_surface
 from engine.terms import Term, term_name
 
-LEVEL = 0.05
 DEEDS = {"pass": "passing", "fail": "failing"}  # the built-in outcomes that are done, not had
 
 
@@ -59,7 +64,7 @@ def _differ_among_themselves(results: Results, about: Effect) -> bool:
         and not about.partners
         and len(results.session.data.levels[about.column]) > 2
         and {contrast.change.includes_one for contrast in about.contrasts} == {True}
-        and any(test.p_value < LEVEL for test in _tests_of(results, about).values())
+        and any(test.p_value < SIGNIFICANT for test in _tests_of(results, about).values())
     )
 
 
@@ -83,10 +88,9 @@ def _surface(results: Results) -> list[str]:
     columns = [as_entered(data, column) for column in data.columns]
     parts = [
         f"the log-odds of {outcome} were fitted as a polynomial of degree {degree(session)} in "
-        f"{_all(columns)} ({count(len(kept_features(session)), 'term')}, {_method(data, fit)})"
+        f"{all_of(columns)} ({count(len(kept_features(session)), 'term')}, {_method(data, fit)})"
     ]
-    if summary.likelihood_ratio is not None and summary.p_value is not None:
-        figures = chi_squared(summary.likelihood_ratio, summary.slopes, summary.p_value)
+    if figures := whole_model_test(summary):
         parts.append(f"the {name_of_test(fit)} of the whole model gave {figures}")
     return [*parts, "its shape is shown by the decision boundary, not by one odds ratio"]
 
@@ -146,7 +150,7 @@ def _one_change(data: Dataset, effect: Effect) -> str:
             outcome = contrast.change.outcome
             text += f" {_odds_of(data, outcome)}"
         items.append(text + _stratum(data, contrast.pair) + _evidence(contrast.change))
-    return f"{change} was associated with {_all(items)}"
+    return f"{change} was associated with {all_of(items)}"
 
 
 def _levels(data: Dataset, contrasts: list[Contrast]) -> str:
@@ -159,7 +163,7 @@ def _levels(data: Dataset, contrasts: list[Contrast]) -> str:
     ]
     return (
         f"compared with {place(data, reference, whole_name)}, "
-        f"{_odds_of(data, first.change.outcome, 'odds ratio')} was {_all(items)}"
+        f"{_odds_of(data, first.change.outcome, 'odds ratio')} was {all_of(items)}"
     )
 
 
@@ -176,7 +180,7 @@ def _curves(data: Dataset, effect: Effect) -> list[str]:
             for c in contrasts
         ]
         claims.append(f"{where}the fitted {_odds_of(data, outcome).removeprefix('the ')} {shape}")
-        claims.append(f"the odds ratio was {_all(items)}")
+        claims.append(f"the odds ratio was {all_of(items)}")
     return claims
 
 
@@ -228,7 +232,7 @@ def _tests_disagree(effect: Effect, tests: list[TermTest]) -> bool:
     if not (tests and changes):
         return False
     by_intervals = not all(change.includes_one for change in changes)
-    by_test = any(test.p_value < LEVEL for test in tests)
+    by_test = any(test.p_value < SIGNIFICANT for test in tests)
     # There may well be a link, but a plain one. Several conditions each test only their own step.
     if effect.partners or effect.form == "power" or len(tests) > 1:
         return by_test and not by_intervals
@@ -262,19 +266,15 @@ def _model(results: Results, about: Effect) -> str:
     if not others:
         state = "had no other columns" if about.partners else "was unadjusted"
         return f"the model ({details}) {state}"
-    return f"the model ({details}) was adjusted for {_all(others)}"
+    return f"the model ({details}) was adjusted for {all_of(others)}"
 
 
 def _method(data: Dataset, fit: Fit) -> str:
     size = f"n = {len(data.train.rows):,}"
     if data.recipe.where:
-        size += f" with {_all(list(map(with_whole_name, data.recipe.where)))}"
+        size += f" with {all_of(map(with_whole_name, data.recipe.where))}"
     if fit.method == "firth":
         return f"{size}, Firth’s fit"
     if fit.method == "l2" and not fit.standard_errors:
         return f"{size}, L2 penalty {exact(fit.l2)} on z-scores"
     return size
-
-
-def _all(items: list[str]) -> str:
-    return listed(items, most=len(items))

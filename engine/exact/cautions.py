@@ -10,11 +10,11 @@ import numpy as np
 from engine.arrays import Array
 from engine.dataset import prepare
 from engine.exact.contrast import Effect
-from engine.exact.curvature import Splines
 from engine.exact.fit import exact_fit
 from engine.exact.inference import kept_features, weights_root
 from engine.exact.likelihood import Likelihood, Patience, unlimited
 from engine.exact.result import Caution, TermTest
+from engine.exact.splines import Splines
 from engine.identifiers import repeated_ids
 from engine.model import sigmoid
 from engine.session import Session

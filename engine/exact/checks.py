@@ -7,10 +7,10 @@ import numpy as np
 
 from engine.arrays import Array, Indices
 from engine.exact import cautions
-from engine.exact.curvature import Splines
 from engine.exact.inference import chi_squared_tail, kept_features
 from engine.exact.likelihood import Patience, unlimited
 from engine.exact.result import Caution, TermTest
+from engine.exact.splines import Splines
 from engine.metrics import Metrics
 from engine.model import sigmoid
 from engine.session import Session

@@ -41,10 +41,9 @@ def concluded(session: Session, patience: Patience = unlimited) -> Session:
     data, about = session.data, Results(session, session.fit).about
     if session.fit.about and (about is None or about.column != session.fit.about):
         _refuse_dropped(data, session.fit, session.fit.about)
-    moved = (
-        (data.names[i] for c in about.contrasts for i in c.difference.nonzero()[0]) if about else ()
-    )
-    session = with_profiles(session, list(moved), patience)
+    contrasts = about.contrasts if about else ()
+    moved = [data.names[place] for c in contrasts for place in c.difference.nonzero()[0]]
+    session = with_profiles(session, moved, patience)
     return _with_refits(session, about, terms_about(data, about.column) if about else [], patience)
 
 
@@ -88,7 +87,10 @@ def _tests(refits: Refits, fit: Fit, terms: list[Term]) -> tuple[TermTest, ...]:
 def _contrast_profiles(
     refits: Refits, fit: Fit, about: Effect | None
 ) -> tuple[tuple[str, Profile], ...]:
-    """Profile the odds ratios of Firth's fit that are not simply one weight's."""
+    """Profile the odds ratios of Firth's fit that are not simply one weight's.
+
+    A fit whose cautions are known has been here before, and keeps what was found then.
+    """
     if fit.method != "firth" or about is None or fit.cautions is not None:
         return fit.contrast_profiles
     results, contrasts = Results(refits.session, fit), list(about.contrasts)

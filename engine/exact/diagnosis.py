@@ -7,6 +7,7 @@ import numpy as np
 from engine.dataset import Dataset
 from engine.exact.basis import middle_and_spread
 from engine.exact.result import Fit
+from engine.exact.steps import two_values
 from engine.rows import chosen_rows
 
 FAR = 50  # times the usual distance from the median
@@ -58,9 +59,9 @@ def simple_causes(data: Dataset, fit: Fit) -> list[LopsidedLevel | Cut]:
     causes: list[LopsidedLevel | Cut] = []
     for name in dict.fromkeys(part.column for part in alone if part.power == 1):
         values = data.training_values(name)
-        low, high = float(values.min()), float(values.max())
-        if name in data.levels or ((values == low) | (values == high)).all():
-            for value in data.levels[name].values() if name in data.levels else (high, low):
+        higher_first = (two_values(data, name) or ())[::-1]
+        if levels := higher_first or data.levels.get(name, {}).values():
+            for value in levels:
                 counts = np.bincount(labels[values == value], minlength=len(data.classes))
                 if counts.any() and not counts.all():
                     causes.append(LopsidedLevel(name, value, tuple(counts.tolist())))

@@ -107,6 +107,7 @@ def _careful_fit(
     penalised = bool(l2) or (data.is_softmax and fit.separation != "none")
     runaway = None if l2 or not penalised else _runaway_levels(data, fit, design)
     if penalised:
+        # The penalty is on each term's own weight, so the columns must stay unmixed.
         kept = [name not in dropped for name in data.names]
         basis = Basis(basis.scaling, np.eye(len(kept))[:, kept])
     likelihood = replace(likelihood, design=basis.apply(design))
@@ -161,7 +162,8 @@ def _ridge_fit(
             return weights, replace(fit, method="l2", l2=RUNAWAY_L2, standard_errors=known)
     l2 = fit.l2 or SEPARATED_SOFTMAX_L2
     ridge = Ridge(likelihood, l2 * strengths @ basis.mixing)
-    weights, converged = minimise(ridge, [None, *rough_steps(ridge)][-1])
+    head_start = list(rough_steps(ridge))
+    weights, converged = minimise(ridge, head_start[-1] if head_start else None)
     return weights, replace(fit, method="l2", l2=l2, converged=converged)
 
 

@@ -14,8 +14,9 @@ from engine.exact.inference import chi_squared_tail
 from engine.exact.penalties import Firth
 from engine.exact.quasi_newton import Place, moved, place_at, settle, shift, walk
 from engine.exact.result import Profile
+from engine.metrics import Z_95
 
-RISE_95 = 3.841458820694124 / 2
+RISE_95 = Z_95**2 / 2
 CLOSE = 1e-9  # in the loss
 ROUGHLY = 0.01  # while far from the answer, a refit may stop this share of the way short
 MOST_TRIES = 200

@@ -12,8 +12,9 @@ from engine.scaling import FAINTEST_SPREAD
 
 MOST_STEPS = 16
 CLOSE_ENOUGH = 1e-14  # a decrement: the weights are within 1e-7 standard errors of the best
-MOST_INFLATION = 1e7
+MOST_INFLATION = 1e7  # of a weight's variance, against that of a lone, well-spread column
 MANY_CELLS = 20_000  # from here on, the information costs much more than the gradient
+NEAR = 1 / 300  # a decrement, per row: from here on, the curvature hardly changes
 MOST_SAMPLE_INFLATION = 1e5
 SAMPLED_ONE_IN = 13
 SAMPLE_ROWS_PER_WEIGHT = 50
@@ -62,7 +63,7 @@ def _full_steps(
         weights = weights - step
         if not decrement > close_enough:
             return (weights, covariance) if decrement >= 0 else None
-        if likelihood.design.size > MANY_CELLS and decrement < len(likelihood.labels) / 300:
+        if likelihood.design.size > MANY_CELLS and decrement < NEAR * len(likelihood.labels):
             weights = _coast(likelihood, weights, information, close_enough / 4)
     return None
 

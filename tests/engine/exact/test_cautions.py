@@ -9,9 +9,9 @@ from bot.actions import play
 from engine.errors import Refusal
 from engine.exact import cautions
 from engine.exact.conclusions import completed, concluded
-from engine.exact.curvature import Splines
 from engine.exact.fit import exact_fit
 from engine.exact.inference import weights_root
+from engine.exact.splines import Splines
 from engine.session import Session
 from tests.support.fitting import named, random_problem, session_on
 
