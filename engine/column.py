@@ -51,6 +51,10 @@ class Column:
         """Return a value as the file wrote it."""
         return self.levels[int(value)] if self.is_text else f"{value + 0.0:.15g}"
 
+    def labels_at(self, rows: Indices) -> list[str]:
+        """Return the labels that occur in some rows, in order."""
+        return list(map(self.label, np.intersect1d(self.values[rows], self.distinct)))
+
 
 def read_number(column: Column, typed: str) -> float:
     """Read a number as the file wrote it, such as $54,000 or 45% or 7,5, or else plainly."""

@@ -10,6 +10,7 @@ from engine.conditions import parse_conditions
 from engine.dataset import Dataset, prepare
 from engine.errors import Refusal, fold, listed
 from engine.event import likely_event, with_event
+from engine.features import references_among
 from engine.recipe import Recipe, covers, parse_spans
 from engine.rows import chosen_rows
 from engine.session import Session
@@ -73,16 +74,9 @@ def with_rows(session: Session, options: RowOptions) -> Session:
 
 def _for_labels_left(table: Table, recipe: Recipe) -> Recipe:
     """Give up a reference that no chosen row has, and find the event if two classes remain."""
-    chosen = chosen_rows(table, recipe)
-
-    def labels(name: str) -> list[str]:
-        column = table[name]
-        return list(map(column.label, np.intersect1d(column.values[chosen], column.distinct)))
-
-    references = tuple(
-        (name, level) for name, level in recipe.references if fold(level) in map(fold, labels(name))
-    )
-    outcomes, first = labels(recipe.target), recipe.reference_class
+    rows = np.flatnonzero(chosen_rows(table, recipe))
+    references = references_among(table, rows, recipe.references)
+    outcomes, first = table[recipe.target].labels_at(rows), recipe.reference_class
     if first and fold(first) not in map(fold, outcomes):
         first = None
     is_narrowed = len(outcomes) == 2 < len(table[recipe.target].levels)

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Array, Indices
 from engine.conditions import Condition
-from engine.errors import Refusal, pick
+from engine.errors import Refusal, fold, pick
 from engine.table import Column, Table
 from engine.terms import MAX_TERMS, Factor, Term, too_many_terms
 
@@ -78,6 +78,17 @@ def find_levels(
             found = {first: found[first]} | found
         levels[column.name] = found
     return levels
+
+
+def references_among(
+    table: Table, rows: Indices, references: Iterable[tuple[str, str]]
+) -> tuple[tuple[str, str], ...]:
+    """Keep each (column, reference level) that some of these rows have."""
+    return tuple(
+        (name, level)
+        for name, level in references
+        if fold(level) in map(fold, table[name].labels_at(rows))
+    )
 
 
 def expand(

@@ -133,7 +133,9 @@ class _Story:
         return text
 
     def details(self) -> str:
-        table = [["", "wts", "AIC", "loss", "AUC"]]
+        score = "right" if self.data.is_softmax else "AUC"
+        meaning = "the share predicted right" if self.data.is_softmax else "AUC"
+        table = [["", "wts", "AIC", "loss", score]]
         for rival in self.contest.rivals:
             scores = rival.validation
             table.append(
@@ -142,7 +144,7 @@ class _Story:
                     str(rival.weights),
                     "–" if rival.aic is None else f"{rival.aic:.1f}",
                     loss(scores.log_loss),
-                    "–" if scores.auc is None else three_places(scores.auc),
+                    f"{scores.accuracy:.1%}" if scores.auc is None else three_places(scores.auc),
                 ]
             )
         widths = [max(map(len, column)) for column in zip(*table, strict=True)]
@@ -151,8 +153,10 @@ class _Story:
             "```",
             *(" ".join(map(str.rjust, row, widths)) for row in table),
             "```",
-            f"Log-loss and AUC are means over {self.folds} folds, each predicted by a fit that "
-            "never saw it. AIC charges 2 for each weight (wts). Lower is better, except for AUC.",
+            f"Log-loss and {meaning} are means over {self.folds} folds, each predicted by a fit "
+            "that never saw it. AIC charges 2 for each weight (wts). "
+            f"Lower is better, except for {meaning}.",
+            self._give_or_take(),
             "A penalised fit has no AIC." if any(r.aic is None for r in self.fits) else "",
             "Likelihood-ratio tests of nested pairs:" if self.contest.nestings else "",
             *(
@@ -162,6 +166,15 @@ class _Story:
             ),
             *(f"Left out: {escape(self._skipped(model))}" for model in self.contest.skipped),
         )
+
+    def _give_or_take(self) -> str:
+        best = self.contest.best
+        errors = ", ".join(
+            f"{name} {loss(rival.validation.error_against(best.validation))}"
+            for rival, name in self.names.items()
+            if rival is not best
+        )
+        return f"Give or take, in log-loss against {self.names[best]}: {errors}."
 
     def _skipped(self, model: Model) -> str:
         return f"{self.terms(model.terms, LONGEST_TITLE)}, which these rows cannot fit."

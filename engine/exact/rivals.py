@@ -16,6 +16,7 @@ from engine.exact.penalties import asked_l2
 from engine.exact.refits import without_features
 from engine.exact.result import Fit
 from engine.exact.validation import Validation, cross_validate, deal_folds
+from engine.features import references_among
 from engine.recipe import Recipe
 from engine.session import PastFit, Session
 from engine.table import Column, Table
@@ -31,6 +32,7 @@ class Model(NamedTuple):
 
     terms: tuple[Term, ...]
     l2: float = 0.0
+    references: tuple[tuple[str, str], ...] = ()  # they change a fit only under a penalty
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +106,14 @@ def compare(session: Session, patience: Patience = unlimited) -> Contest:
     noise = np.random.default_rng(0).normal(size=len(labels))
 
     def on_shared_rows(model: Model) -> Dataset:
-        source, target = data.recipe.source, data.recipe.target
-        return prepare(table, Recipe(source, target=target, terms=model.terms, standardize=True))
+        recipe = Recipe(
+            data.recipe.source,
+            target=data.recipe.target,
+            terms=model.terms,
+            references=references_among(data.table, data.train.rows[shared], model.references),
+            standardize=True,
+        )
+        return prepare(table, recipe)
 
     rivals: list[Rival] = []
     for model in models:
@@ -140,7 +148,8 @@ def _distinct(session: Session) -> list[Model]:
 
     for recipe, fit in (*own, *session.past_fits):
         if question(recipe) == question(data.recipe):
-            model = Model(recipe.terms, asked_l2(fit, len(data.classes)))
+            references = recipe.references if fit.method == "l2" else ()
+            model = Model(recipe.terms, asked_l2(fit, len(data.classes)), references)
             found.setdefault((frozenset(map(frozenset, model.terms)), model.l2), model)
     return list(found.values())
 

@@ -103,6 +103,17 @@ def test_the_star_is_on_the_model_that_predicts_best_and_the_simpler_is_preferre
     assert FACTS["cv_loss"].value(session) == pytest.approx(rivals[-1].validation.log_loss)
 
 
+@pytest.mark.parametrize(("name", "heading"), [("hours", "AUC"), ("penguins", "right")])
+def test_details_have_every_figure_of_the_picture(session_of, name, heading):
+    session = session_of(f"/dataset {name}", "/fit")
+    nothing, model = (rival.validation for rival in compare(session).rivals)
+    details = picture_of("compare", session).details
+    header, _, last = details.split("```")[1].strip().splitlines()
+    score = f"{model.accuracy:.1%}" if name == "penguins" else f"{model.auc:.3f}"
+    assert (header.split()[-1], last.split()[-1]) == (heading, score)
+    assert f"no terms {nothing.error_against(model):.3f}." in details
+
+
 def test_noise_does_not_beat_guessing():
     x = np.random.default_rng(0).normal(size=(100, 4))
     picture = picture_of("compare", after(session_on(named(x), np.arange(100) % 2), "x0", "x1, x2"))

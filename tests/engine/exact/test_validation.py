@@ -17,6 +17,7 @@ from engine.metrics import Metrics
 from engine.session import PastFit
 from tests.engine.exact.test_cautions import penguins
 from tests.support.fitting import counted, named, random_problem, session_on
+from tests.support.study import studied, study
 
 
 def after(session, *models):
@@ -136,6 +137,17 @@ def test_only_the_last_four_distinct_fits_of_this_outcome_count():
     found = [([term[0].column for term in r.model.terms], r.model.l2) for r in rivals]
     assert found == [([], 0), (["x0"], 0), (["x1"], 0), (["x1", "x0"], 0), (["x1"], 3)]
     assert rivals[-1].aic is None
+
+
+def test_a_penalised_fit_keeps_its_reference_level_while_the_shared_rows_have_it():
+    frame = study(1)
+    frame.loc[frame.ward == "c", "pay"] = np.nan
+    first = after(studied(frame, "ward"), "ward | l2:50")
+    second = play(first, "/features reference:ward=C", "/fit l2:50")
+    assert second.fit.log_likelihood != pytest.approx(first.fit.log_likelihood)
+    assert compare(second).rivals[-1].fit.log_likelihood == pytest.approx(second.fit.log_likelihood)
+    with_gaps = replace(second, past_fits=after(first, "pay").past_fits)
+    assert compare(with_gaps).rows == (frame.ward != "c").sum()
 
 
 def test_a_fit_that_the_rows_no_longer_allow_is_left_out():
