@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Sequence
 from bot.cogs.course import stored_data
 from bot.cogs.course.assignments import assigned_lesson, channels_with, close_in
 from bot.cogs.course.items import course_lock
-from bot.cogs.course.share_messages import Aftermath, assignment_name
+from bot.cogs.course.share_messages import aftermath, assignment_name
 from bot.cogs.course.stored_lessons import StoredLessons
 from bot.cogs.lessons.checker import check_lesson
 from bot.rooms.database import Record
@@ -18,11 +18,9 @@ from engine.errors import Refusal
 LONGEST_FAULT = 250
 
 
-async def check_users(
-    store: Store, guild: int | None, name: str, pinned: Sequence[Record]
-) -> Aftermath:
+async def check_users(store: Store, guild: int | None, name: str, pinned: Sequence[Record]) -> str:
     """`pinned` are the assignments that used the data set, as they were before."""
-    found, lessons = Aftermath(), StoredLessons(store)
+    kept, faults, lessons = [], [], StoredLessons(store)
     unmoved = await stored_data.assignments_on(store.database, guild, name)
     current = (await store.library.data_sets(guild))[name]
     for row in pinned:
@@ -30,13 +28,13 @@ async def check_users(
         if row not in unmoved:
             if fault := await _replay_assignment(store, guild, channel, lesson):
                 closed = f"{assignment_name(channel, lesson)} is closed, and its marks are kept."
-                found.faults.append(f"{closed} {fault}")
+                faults.append(f"{closed} {fault}")
         elif upload != current:
-            found.kept.append(assignment_name(channel, lesson))
+            kept.append(assignment_name(channel, lesson))
     for lesson in await lessons.users_of(guild, name):
         if fault := await _replay_lesson(lessons, guild, lesson):
-            found.faults.append(f"{escape(lesson)} is not offered until you mend it. {fault}")
-    return found
+            faults.append(f"{escape(lesson)} is not offered until you mend it. {fault}")
+    return aftermath(kept, faults)
 
 
 async def catch_up(store: Store) -> None:

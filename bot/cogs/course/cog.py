@@ -11,19 +11,21 @@ from discord.app_commands import Choice
 from bot.chat.download import download
 from bot.chat.exchange import Exchange
 from bot.chat.options import suggestions
-from bot.chat.topic import Interaction, Topic, exchange_of
+from bot.chat.topic import Handler, Interaction, Services, Topic, exchange_of
 from bot.cogs.course import aftercare, assignments, messages, stored_data
 from bot.cogs.course.assignments import assigned_lesson, assignments_in, classroom
+from bot.cogs.course.drafts import EXPIRE_DRAFTS
 from bot.cogs.course.due import assumes_utc, read_due
 from bot.cogs.course.items import Item, course_lock, items_of, make_sure_of_place, require_staff
 from bot.cogs.course.marks import marks_for
 from bot.cogs.course.report import report
-from bot.cogs.course.sharing import Sharing
+from bot.cogs.course.sharing import CourseFlow
 from bot.cogs.course.stored_lessons import StoredLessons, remove_lesson
 from bot.cogs.lessons.checker import check_lesson
 from bot.cogs.lessons.lesson import LESSONS, Lesson, built_in_file
 from bot.cogs.lessons.lesson_file import MOST_BYTES
 from bot.cogs.lessons.syllabus import Offer
+from bot.cogs.uploads.cog import Uploads
 from bot.cogs.uploads.drafts import DraftOptions
 from bot.rooms.keys import Member
 from bot.tables.questions import Hints
@@ -39,10 +41,16 @@ LESSON_ENDINGS = (".toml", ".toml.txt")
 class Course(Topic, name="Run a course"):
     course = app_commands.Group(name="course", description="Staff only: your own data and homework")
 
-    async def cog_load(self) -> None:
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
         self._lessons = StoredLessons(self.store)
+        self._flow = CourseFlow(self, self.sibling(Uploads).reader)
+
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | self._flow.handlers()
 
     async def tidy(self) -> None:
+        await self.store.database.write(EXPIRE_DRAFTS)
         await asyncio.create_task(aftercare.catch_up(self.store))  # its deadlines are its own
 
     async def offers(self, member: Member) -> list[Offer]:
@@ -56,13 +64,17 @@ class Course(Topic, name="Run a course"):
         return await self._lessons.read(member.guild, name, source)
 
     async def holdings(self, member: int) -> list[str]:
-        ((items,),) = await self.store.database.read(
+        ((items, drafts),) = await self.store.database.read(
             """SELECT (SELECT count(*) FROM course_lessons WHERE author = ?1)
-                + (SELECT count(*) FROM course_data WHERE author = ?1 AND is_current)""",
+                + (SELECT count(*) FROM course_data WHERE author = ?1 AND is_current),
+                (SELECT count(*) FROM course_drafts WHERE member = ?1)""",
             member,
         )
         rule = "Lessons and data sets stay with the server, and then need Manage Server to change."
-        return [f"your name on {count(items, 'course item')}. {rule}"] if items else []
+        held = [f"your name on {count(items, 'course item')}. {rule}"] if items else []
+        return (
+            [*held, "a data file that you have not yet shared with the course"] if drafts else held
+        )
 
     async def _staff(self, exchange: Exchange, private: bool = True) -> Member:
         exchange.expect(private=private)
@@ -96,7 +108,7 @@ class Course(Topic, name="Run a course"):
         if not fold(file.filename).endswith(LESSON_ENDINGS):
             hints = Hints(decimal, sheet=sheet, missing=missing, count=count)
             options = DraftOptions(file.filename, columns, target=target, hints=hints)
-            await self.sibling(Sharing).begin(exchange, file, options)
+            await self._flow.take(self._flow.begin, exchange, file, options)
             return
         member = await self._staff(exchange)
         if any([target, columns, decimal, sheet, missing, count]):

@@ -1,46 +1,25 @@
 """What staff confirm before the server gets a data set, and what they are told afterwards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from bot.cogs.course.drafts import CourseDraft
-from bot.cogs.uploads.messages import offer_buttons
-from bot.cogs.uploads.share_messages import column_menus
+from bot.cogs.uploads.messages import cancel_button, offer_buttons
+from bot.cogs.uploads.ticks import column_menus
 from bot.replies.file_summary import upload_summary
 from bot.replies.reply import Reply
 from bot.tables.choosing import Choice
 from bot.wording import count, escape, lines, named
-from bot.wording.controls import Button, ControlRow, Menu, control
+from bot.wording.controls import Button, control
 from engine.dataset import Dataset
 from engine.errors import listed
 
 PREFIX = "course-"
 
 
-@dataclass
-class Aftermath:
-    """What became of the lessons and assignments that use a data set which has been replaced."""
-
-    kept: list[str] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-
-
-def for_course(reply: Reply) -> Reply:
-    """Send the taps on one of /upload's messages to the course's handlers."""
-    return replace(reply, rows=[_for_course(row) for row in reply.rows])
-
-
-def _for_course(row: ControlRow) -> ControlRow:
-    if isinstance(row, Menu):
-        return replace(row, control=PREFIX + row.control)
-    return [replace(button, control=PREFIX + button.control) for button in row]
-
-
-def confirmation(
-    draft: CourseDraft, choice: Choice, offered: Sequence[str], shared: Sequence[str]
-) -> Reply:
+def confirmation(draft: CourseDraft, whole: Choice, shared: Sequence[str]) -> Reply:
     """`shared` are the columns that the server has under this name already."""
-    data = choice.data
+    data, offered = draft.ticked(whole.data), whole.data.columns
     columns = data.read_columns
     dropped = [named(name) for name in shared if name not in columns]
     private = [named(name) for name in data.table.names if name not in columns]
@@ -53,13 +32,13 @@ def confirmation(
         "It replaces the data set of this name, and models on that start again." if shared else "",
         f"That withdraws **{listed(dropped)}**, from assignments too." if dropped else "",
     )
-    buttons = [Button("Share", control("share", draft.key), "danger")]
+    buttons = [Button("Share", control("course-share", draft.key), "danger")]
     if data.other_outcome is not None:
-        buttons.append(Button("Swap outcome", control("swap", draft.key)))
-    buttons.append(Button("Cancel", control("cancel", draft.file.key)))
-    menus = column_menus(data, offered, "tick", draft.file.key)
-    rows = [*menus, buttons, offer_buttons(draft.file)]
-    return for_course(Reply(f"{question}\n\n{upload_summary(choice)}", rows=rows))
+        buttons.append(Button("Swap outcome", control("course-swap", draft.key)))
+    buttons.append(cancel_button(draft.file, PREFIX))
+    menus = column_menus(data, offered, "course-tick", draft.file.key)
+    rows = [*menus, buttons, offer_buttons(draft.file, PREFIX)]
+    return Reply(f"{question}\n\n{upload_summary(replace(whole, data=data))}", rows=rows)
 
 
 def shared(data: Dataset, consequences: str) -> str:
@@ -72,9 +51,10 @@ def shared(data: Dataset, consequences: str) -> str:
     )
 
 
-def aftermath(found: Aftermath) -> str:
-    kept = f"Still on the earlier version, until you assign them again: {listed(found.kept)}."
-    return lines(kept if found.kept else "", *(f"- {fault}" for fault in found.faults))
+def aftermath(kept: Sequence[str], faults: Sequence[str]) -> str:
+    """Say what became of the assignments and lessons that use a data set which was replaced."""
+    earlier = f"Still on the earlier version, until you assign them again: {listed(kept)}."
+    return lines(earlier if kept else "", *(f"- {fault}" for fault in faults))
 
 
 def assignment_name(channel: int, lesson: str) -> str:

@@ -71,17 +71,16 @@ async def require_space(database: Database, guild: int | None, name: str, size: 
         )
 
 
-async def is_current(database: Database, version: Version) -> bool:
-    rows = await database.read(
-        f"""SELECT 1 FROM course_data JOIN uploads ON id = upload
-        WHERE owner = {EVERYONE} AND digest = ? AND is_current""",
-        version.digest,
-    )
-    return bool(rows)
+async def add(store: Store, member: Member, version: Version) -> bool:
+    """Make a version the current one, and return whether it was not that already.
 
-
-def add_version(member: Member, version: Version) -> list[Statement]:
-    """Make a version the current one. Assignments that had a dropped column move on to it."""
+    Assignments that had a dropped column move on to it.
+    """
+    is_current = f"""SELECT 1 FROM course_data JOIN uploads ON id = upload
+        WHERE owner = {EVERYONE} AND digest = ? AND is_current"""
+    if await store.database.read(is_current, version.digest):
+        return False
+    await require_space(store.database, member.guild, version.name, len(version.packed))
     values = {
         "guild": member.guild,
         "author": member.id,
@@ -102,11 +101,14 @@ def add_version(member: Member, version: Version) -> list[Statement]:
         ON CONFLICT DO UPDATE SET is_current = 1""",
         f"UPDATE assignment_data SET upload = {_NEW} WHERE upload IN ({_WIDER})",
     ]
-    return [
+    await commit(
+        store,
+        member.guild,
         *introduce_server(member),
         *((statement, values) for statement in statements),
         set_aside_users(member.guild, version.name),
-    ]
+    )
+    return True
 
 
 async def assignments_on(database: Database, guild: int | None, name: str) -> list[Record]:

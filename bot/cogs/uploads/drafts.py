@@ -2,6 +2,7 @@
 
 import asyncio
 import zlib
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 from weakref import WeakValueDictionary
 
@@ -21,7 +22,7 @@ EXPIRE_DRAFTS: Statement = (
     (f"-{WAITING_HOURS} hours", f"-{KEPT_DAYS} days"),
 )
 
-_THEIRS = "channel = ? AND member = ?"
+THEIRS = "channel = ? AND member = ?"
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class DraftOptions:
     target: str | None = None
     hints: Hints = field(default_factory=Hints)
     base: Recipe | None = None  # once the file is a model: its holdout, references and so on
+
+    def aimed(self) -> "DraftOptions":
+        """Tell the reader the target, where that changes how the file is read."""
+        return replace(self, hints=self.hints.for_target(self.target)) if self.target else self
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,12 @@ def fingerprint(value: object) -> str:
     return f"{zlib.crc32(msgspec.json.encode(value)):x}"
 
 
-class Drafts:
+class DraftStore(ABC):
+    """Where drafts are kept, each with its file as it was sent and its table."""
+
+    files: str  # a table or subquery with the columns channel, member, content and packed
+    gone: str  # the refusal when one of them is not there
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -83,9 +93,37 @@ class Drafts:
         """A member's files and answers are taken in turn, in every channel together."""
         return self._locks.setdefault(member.id, asyncio.Lock())
 
+    @abstractmethod
+    async def find(self, member: Member) -> Draft | None: ...
+
+    async def original(self, member: Member) -> bytes:
+        return await self._read(member, "content")
+
+    async def original_size(self, member: Member) -> int:
+        """A draft from version 0.1 has no original."""
+        return int(await self._read(member, "total(length(content))"))
+
+    async def packed(self, member: Member) -> bytes:
+        return await self._read(member, "packed")
+
+    async def _read(self, member: Member, column: str) -> bytes:
+        rows = await self._database.read(
+            f"SELECT {column} FROM {self.files} WHERE {THEIRS}", member.channel, member.id
+        )
+        if not rows or rows[0][0] is None:
+            raise Refusal(self.gone)
+        value: bytes = rows[0][0]
+        return value
+
+
+class Drafts(DraftStore):
+    files = """(SELECT channel, member, originals.content, uploads.content AS packed FROM drafts
+        LEFT JOIN originals USING (channel, member) LEFT JOIN uploads ON id = upload)"""
+    gone = NO_ORIGINAL
+
     async def find(self, member: Member) -> Draft | None:
         rows = await self._database.read(
-            f"SELECT options, upload, pending, offers, waiting FROM drafts WHERE {_THEIRS}",
+            f"SELECT options, upload, pending, offers, waiting FROM drafts WHERE {THEIRS}",
             member.channel,
             member.id,
         )
@@ -99,23 +137,6 @@ class Drafts:
             msgspec.json.decode(offers, type=tuple[Answer, ...]),
             bool(waiting),
         )
-
-    async def original_size(self, member: Member) -> int:
-        ((size,),) = await self._database.read(
-            f"SELECT total(length(content)) FROM originals WHERE {_THEIRS}",
-            member.channel,
-            member.id,
-        )
-        return int(size)
-
-    async def original(self, member: Member) -> bytes:
-        """Return the file as it was sent."""
-        rows = await self._database.read(
-            f"SELECT content FROM originals WHERE {_THEIRS}", member.channel, member.id
-        )
-        if not rows:
-            raise Refusal(NO_ORIGINAL)
-        return bytes(rows[0]["content"])
 
 
 def save_draft(member: Member, draft: Draft, digest: bytes | None = None) -> Statement:
@@ -142,4 +163,4 @@ def save_original(member: Member, content: bytes) -> Statement:
 
 
 def drop_draft(member: Member) -> Statement:
-    return f"DELETE FROM drafts WHERE {_THEIRS}", (member.channel, member.id)
+    return f"DELETE FROM drafts WHERE {THEIRS}", (member.channel, member.id)

@@ -1,11 +1,12 @@
 """An upload's way into a member's own copy, and from there to the class."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cogs.uploads.drafts import Draft, Pending, drop_draft
 from bot.cogs.uploads.reading import Reading
 from bot.cogs.uploads.shelf import Shelf
+from bot.cogs.uploads.ticks import unticked_after, without_columns
 from bot.rooms.kinds import CLASS, SANDBOX
 from bot.rooms.models import Change, Models
 from bot.rooms.revisions import Revision
@@ -13,7 +14,7 @@ from bot.rooms.seats import Seat, keep_private, sit
 from bot.tables.choosing import offers
 from bot.tables.packing import pack
 from bot.workers.threads import compute
-from engine.dataset import Dataset, prepare
+from engine.dataset import Dataset
 from engine.errors import Refusal
 from engine.session import Session
 
@@ -61,6 +62,10 @@ async def adopt(models: Models, seat: Seat, draft: Draft, data: Dataset) -> Chan
     return await models.put(seat, SANDBOX, label, load, seat.class_revision, sit(member, True))
 
 
+def require_sharer(seat: Seat) -> None:
+    seat.require_staff("share a file with the class", "Leave out share to use it on your own copy.")
+
+
 def _require_on(seat: Seat, revision: Revision | None, upload: int) -> Revision:
     # Revision numbers start again after /forget, but an upload's id never does.
     if not seat.sandbox or revision is None or revision.session.data.recipe.upload != upload:
@@ -74,36 +79,24 @@ async def tick(
     seat: Seat,
     upload: int,
     first: int,
-    menu: range,
-    ticked: Collection[int],
-) -> tuple[Change, list[str]]:
-    """Keep the terms of revision `first` whose columns are still ticked. Returns those offered.
+    start: str,
+    ticked: Sequence[str],
+) -> tuple[Revision, Revision]:
+    """Keep the terms of revision `first` whose columns are still ticked. Returns both revisions.
 
-    It makes a new revision, so a Share button from before the untick is refused.
+    Since there is a new revision, a Share button from before the untick is refused.
     """
-    member = seat.member
+    require_sharer(seat)
     own = _require_on(seat, await models.current(seat, SANDBOX), upload).session.data
-    whole = await shelf.store.revisions.numbered(SANDBOX.room(member), first)
-    offered = _require_on(seat, whole, upload).session.data
-    kept = {
-        name
-        for place, name in enumerate(offered.columns)
-        if (place in ticked if place in menu else name in own.columns)
-    }
-    data = await compute(lambda: with_columns(offered, kept))
+    stored = await shelf.store.revisions.numbered(SANDBOX.room(seat.member), first)
+    whole = _require_on(seat, stored, upload)
+    offered = whole.session.data
+    unticked = unticked_after(offered.columns, {*offered.columns} - {*own.columns}, start, ticked)
+    data = await compute(lambda: without_columns(offered, unticked))
     change = await models.put(
         seat, SANDBOX, "chose the columns to share", lambda s: s.with_data(data, False)
     )
-    return change, offered.columns
-
-
-def with_columns(data: Dataset, kept: set[str]) -> Dataset:
-    """Keep the terms that use only these columns."""
-    terms = tuple(term for term in data.recipe.terms if {f.column for f in term} <= kept)
-    if not terms:
-        raise Refusal("That leaves no term to predict from, so the list is unchanged.")
-    references = tuple(pair for pair in data.recipe.references if pair[0] in kept)
-    return prepare(data.table, replace(data.recipe, terms=terms, references=references))
+    return change.after, whole
 
 
 async def share(
@@ -113,6 +106,7 @@ async def share(
 
     Also returns whether that withdrew an earlier table of the same name.
     """
+    require_sharer(seat)
     member = seat.member
     own = _require_on(seat, await models.current(seat, SANDBOX), upload)
     if own.number != number:

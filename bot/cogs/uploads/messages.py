@@ -1,4 +1,7 @@
-"""What /upload says: its questions about a file, and the model that it made."""
+"""What /upload says: its questions about a file, and the model that it made.
+
+A `prefix` sends the taps on a message to the handlers of one `Flow`.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +9,7 @@ from bot.actions.action import Command
 from bot.cogs.uploads.drafts import Draft, fingerprint
 from bot.replies.buttons import outcome_buttons
 from bot.replies.file_summary import upload_summary
-from bot.replies.menus import column_label as column_label
+from bot.replies.menus import column_label
 from bot.replies.model_reply import model_reply
 from bot.replies.reply import Reply
 from bot.rooms.kinds import SANDBOX
@@ -22,29 +25,29 @@ from engine.table import Table
 ASK_AGAIN = Button("Show the question", control("question"), "primary")
 
 
-def _cancel(draft: Draft) -> Button:
-    return Button("Cancel", control("cancel", draft.key))
+def cancel_button(draft: Draft, prefix: str) -> Button:
+    return Button("Cancel", control(f"{prefix}cancel", draft.key))
 
 
-def question_reply(draft: Draft) -> Reply:
+def question_reply(draft: Draft, prefix: str = "") -> Reply:
     assert draft.pending
     question = draft.pending.question
     answers = [
-        Button(answer.label, control("clarify", draft.key, index), "primary")
+        Button(answer.label, control(f"{prefix}clarify", draft.key, index), "primary")
         for index, answer in enumerate(question.answers)
     ]
     text = lines(f"**A question about {escape(draft.options.filename)}**", escape(question.text))
-    return Reply(text, rows=[answers, [_cancel(draft)]])
+    return Reply(text, rows=[answers, [cancel_button(draft, prefix)]])
 
 
-def offer_buttons(draft: Draft) -> list[Button]:
+def offer_buttons(draft: Draft, prefix: str = "") -> list[Button]:
     return [
-        Button(offer.label, control("offer", draft.upload, fingerprint(offer)))
+        Button(offer.label, control(f"{prefix}offer", draft.upload, fingerprint(offer)))
         for offer in draft.offers
     ]
 
 
-def target_menu(table: Table, draft: Draft, page: int) -> Reply:
+def target_menu(table: Table, draft: Draft, page: int, prefix: str) -> Reply:
     ranked = likely_targets(table)
     pages = -(-len(ranked) // MAX_OPTIONS)
     options = [
@@ -52,7 +55,7 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
         for name, about in ranked[page * MAX_OPTIONS : (page + 1) * MAX_OPTIONS]
     ]
     turns = [
-        Button(label, control("columns", draft.upload, target))
+        Button(label, control(f"{prefix}columns", draft.upload, target))
         for label, target in [("Previous columns", page - 1), ("More columns", page + 1)]
         if 0 <= target < pages
     ]
@@ -63,8 +66,9 @@ def target_menu(table: Table, draft: Draft, page: int) -> Reply:
         "Which column is the outcome to predict? The likeliest come first.",
         f"-# Page {page + 1} of {pages}" if pages > 1 else "",
     )
-    menu = [Menu("Choose the target", control("target", draft.upload), options)] if options else []
-    return Reply(text, rows=[*menu, [*turns, _cancel(draft)]])
+    choose = control(f"{prefix}target", draft.upload)
+    menu = [Menu("Choose the target", choose, options)] if options else []
+    return Reply(text, rows=[*menu, [*turns, cancel_button(draft, prefix)]])
 
 
 class FirstLook(Command, frozen=True):

@@ -64,8 +64,7 @@ class Reader:
 
     async def read(self, content: bytes, options: DraftOptions) -> Reading | Pending:
         """Read a file, or refuse it."""
-        if options.target is not None:
-            options = replace(options, hints=options.hints.for_target(options.target))
+        options = options.aimed()
         try:
             async with self._reading.turn(Cost(len(content) / BYTES_PER_S)):
                 packed = await self._process.call(content, options.filename, options.hints)

@@ -2,23 +2,41 @@
 
 from collections.abc import Sequence
 
-from bot.cogs.uploads.messages import column_label
+from bot.cogs.uploads.shelf import Shelf
+from bot.cogs.uploads.ticks import column_menus
 from bot.replies.file_summary import upload_details, upload_summary
 from bot.replies.reply import Reply
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.tables.choosing import Choice
 from bot.wording import count, escape, lines, named
-from bot.wording.controls import MAX_OPTIONS, Button, ControlRow, Menu, Option, control
+from bot.wording.controls import Button, control
+from bot.workers.threads import compute
 from engine.dataset import Dataset
 from engine.errors import listed
 
-MOST_MENUS = 4  # a message has five rows, and one is for the buttons
+
+async def confirmation(
+    shelf: Shelf,
+    seat: Seat,
+    choice: Choice,
+    own: Revision,
+    first: Revision,
+    offers: Sequence[Button] = (),
+) -> Reply:
+    """The menus have the `first` revision's columns, so an unticked one can be ticked again."""
+    data = own.session.data
+    upload, offered = data.recipe.upload, first.session.data.columns
+    shared_in = await shelf.shared_in(seat.member, data.recipe.source)
+    text = await compute(lambda: _question(choice, seat.member.channel, shared_in))
+    share = Button("Share with the class", control("share", upload, own.number), "danger")
+    menus = column_menus(data, offered, "tick", upload, first.number)
+    return Reply(text, rows=[*menus, [share, *offers]])
 
 
-def confirmation(seat: Seat, choice: Choice, shared_in: Sequence[int]) -> Reply:
+def _question(choice: Choice, here: int, shared_in: Sequence[int]) -> str:
     """`shared_in` are the channels that have a table of the same name."""
-    data, here = choice.data, seat.member.channel
+    data = choice.data
     columns = data.read_columns
     elsewhere = [f"<#{channel}>" for channel in shared_in if channel != here]
     question = lines(
@@ -35,35 +53,7 @@ def confirmation(seat: Seat, choice: Choice, shared_in: Sequence[int]) -> Reply:
         if elsewhere
         else "",
     )
-    return Reply(f"{question}\n\n{lines(upload_summary(choice), upload_details(choice))}")
-
-
-def share_button(own: Revision) -> Button:
-    share = control("share", own.session.data.recipe.upload, own.number)
-    return Button("Share with the class", share, "danger")
-
-
-def tick_menus(own: Revision, offered: Sequence[str], first: int) -> list[ControlRow]:
-    """`offered` are the columns of revision `first`, so an unticked one can be ticked again."""
-    data = own.session.data
-    return column_menus(data, offered, "tick", data.recipe.upload, first)
-
-
-def column_menus(
-    data: Dataset, offered: Sequence[str], handler: str, *arguments: object
-) -> list[ControlRow]:
-    """Tick the offered columns that are in use. The handler also gets each menu's first place."""
-    starts = range(0, len(offered), MAX_OPTIONS)[:MOST_MENUS]
-    fewest = 1 if len(starts) == 1 else 0
-    menus: list[ControlRow] = []
-    for start in starts if len(offered) > 1 else ():
-        options = [
-            Option(column_label(data.table, name), str(place), ticked=name in data.columns)
-            for place, name in enumerate(offered[start : start + MAX_OPTIONS], start)
-        ]
-        tick = control(handler, *arguments, start)
-        menus.append(Menu("Columns to share", tick, options, fewest, len(options)))
-    return menus
+    return f"{question}\n\n{lines(upload_summary(choice), upload_details(choice))}"
 
 
 def shared_note(data: Dataset, withdrew: bool) -> str:

@@ -19,7 +19,6 @@ from bot.rooms.erasure import restart_models_on
 from bot.rooms.keys import Member, introduce
 from bot.rooms.store import Store
 from bot.workers.threads import compute
-from engine.errors import Refusal
 
 _INSERT = """INSERT OR IGNORE INTO uploads (owner, digest, shared_in, shared_as, content)
     VALUES (?, ?, ?, ?, ?)"""
@@ -67,12 +66,6 @@ class Shelf:
             save_draft(member, Draft(DraftOptions(name, target="")), digest),
         )
         return int(upload)
-
-    async def packed(self, upload: int) -> bytes:
-        rows = await self._database.read("SELECT content FROM uploads WHERE id = ?", upload)
-        if not rows:
-            raise Refusal("That upload has been deleted.")
-        return bytes(rows[0]["content"])
 
     async def discard(self, member: Member) -> None:
         await self._database.write(drop_draft(member), self._database.delete_unused("uploads"))

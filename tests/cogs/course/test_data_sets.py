@@ -67,6 +67,30 @@ async def test_the_target_comes_from_a_menu_and_can_be_swapped(teacher, student)
     assert (await student.model())["outcome"] == "no"
 
 
+async def test_an_untick_outlasts_another_reading_and_old_controls_are_refused(teacher, student):
+    name, content = clinic()
+    file = name, content + b"\nAverage,,,"
+    menu = await teacher("/course add", file=file)
+    await teacher("/course add", file=file)
+    assert "send it again with /course add" in (await teacher.choose(menu, "back")).text
+    offer = await teacher.choose(await teacher("/course add", file=file), "back")
+    assert "Only staff" in (await student.press(offer, "Share")).text
+    await teacher.choose(offer, "smoker", "age")
+    await teacher.press(offer, "Bring skipped rows back")
+    assert "200 of 201 rows" in offer.text and "3 columns: back, smoker, age." in offer.text
+    assert "not yet shared" in (await teacher("/forget")).text
+    await teacher.press(offer, "Cancel")
+    assert "not yet shared" not in (await teacher("/forget")).text
+
+
+async def test_the_widest_file_has_room_for_its_menus_and_offers(teacher):
+    rows = [[(r * (c + 2)) % 101 + 0.5 for c in range(90)] + [r % 2] for r in range(40)]
+    lines = [[*(f"c{n}" for n in range(90)), "y"], *rows, ["Average", *[""] * 90]]
+    content = "\n".join(",".join(map(str, line)) for line in lines).encode()
+    offer = await teacher("/course add", file=("wide.csv", content), target="y")
+    assert {"Share", "Cancel", "Bring skipped rows back"} < set(offer.buttons)
+
+
 async def test_a_condition_as_the_target_names_the_column_that_it_shares(teacher, student):
     offer = await teacher("/course add", file=clinic(), target="age>55", columns="smoker")
     assert "2 columns: age, smoker." in offer.text

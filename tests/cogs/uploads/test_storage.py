@@ -174,5 +174,5 @@ async def test_a_draft_from_format_1_still_takes_its_target_and_holds_nobody_up(
     draft = await Shelf(old_store).drafts.find(member)
     assert draft.needs_target and not (await old_store.seats.find(member)).uploading
     options = replace(draft.options, target="passed")
-    result = await interpret(await Shelf(old_store).packed(draft.upload), options)
+    result = await interpret(await Shelf(old_store).drafts.packed(member), options)
     assert result.choice.data.names == ["Intercept", "tutor[yes]"]
