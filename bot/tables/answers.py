@@ -30,6 +30,11 @@ def values_after(prefix: str, answers: tuple[str, ...]) -> list[str]:
     return [answer.removeprefix(prefix) for answer in answers if answer.startswith(prefix)]
 
 
+def slips(answers: tuple[str, ...]) -> list[list[str]]:
+    """Return each label that was mistyped, with the one that was meant."""
+    return [slip.split("\n") for slip in values_after(MEANS, answers)]
+
+
 def is_open(column: Column) -> bool:
     """Whether a doubt is worth a question even when the student has not asked for the column."""
     return bool(column.choices) and column.choices[0][1] != CATEGORIES  # the likeliest is first

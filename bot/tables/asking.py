@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from engine.table import Column, Table
 from engine.terms import Term
 
 MOST_ROWS_OF_A_SLIP = 2
+MOST_LABELS = 30  # with more, mending a few slips would still leave too many classes
 
 
 def next_question(
@@ -66,30 +68,47 @@ def _with_quoted_name(text: str, column: Column) -> str:
 
 
 def _about_rare_label(target: Column) -> FileQuestion | None:
-    """A slip such as "yess" would turn a model of two classes into one of three."""
-    if not 3 <= len(target.levels) <= 30:
+    """A slip such as "yess" or 11 would turn a model of two classes into one of three."""
+    if not 3 <= len(target.distinct) <= MOST_LABELS:
         return None
-    places = target.values[~np.isnan(target.values)].astype(np.intp)
-    sizes = dict(zip(target.levels, np.bincount(places, minlength=30).tolist(), strict=False))
-    common = {
-        label.casefold(): label for label, size in sizes.items() if size > MOST_ROWS_OF_A_SLIP
-    }
-    for label, size in sizes.items():
-        if not 0 < size <= MOST_ROWS_OF_A_SLIP or answers.OWN_CLASS + label in target.answers:
+    values, counts = np.unique(target.values[~np.isnan(target.values)], return_counts=True)
+    # An answer finds a number again by its text, so that must have every digit.
+    write = target.label if target.is_text else partial(np.format_float_positional, trim="-")
+    sizes = dict(zip(map(write, values), counts.tolist(), strict=True))
+    for value, (label, size) in zip(values, sizes.items(), strict=True):
+        if size > MOST_ROWS_OF_A_SLIP or answers.OWN_CLASS + label in target.answers:
             continue
-        nearest = difflib.get_close_matches(label.casefold(), common, n=1, cutoff=0.8)
-        if len(common) == 2 and all(sizes[other] > 2 * size for other in common.values()):
-            nearest = difflib.get_close_matches(label.casefold(), common, n=2, cutoff=0)
-        if len(common) < 2 or not nearest:
+        if (meant := _slip_for(label, sizes, target.is_text)) is None:
             continue
-        row = int(np.argmax(target.values == target.levels.index(label))) + 1
+        row = int(np.argmax(target.values == value)) + 1
         where = f"only row {row:,}" if size == 1 else f"only {size} rows, such as row {row:,}"
         text = f"{target.name} is {quoted(label)} in {where}. Is that a slip, or another outcome?"
-        slips = [(common[key], f"{answers.MEANS}{label}\n{common[key]}") for key in nearest]
-        return ask(
-            _with_quoted_name(text, target),
-            *[(f"It means {quoted(meant)}", reading(target.name, said)) for meant, said in slips],
-            ("It is missing", reading(target.name, answers.MISSING + label)),
-            ("Another outcome", reading(target.name, answers.OWN_CLASS + label)),
-        )
+        offered = [
+            *((f"It means {quoted(m)}", f"{answers.MEANS}{label}\n{m}") for m in meant),
+            ("It is missing", answers.MISSING + label),
+            ("Another outcome", answers.OWN_CLASS + label),
+        ]
+        buttons = [(button, reading(target.name, answer)) for button, answer in offered]
+        return ask(_with_quoted_name(text, target), *buttons)
     return None
+
+
+def _slip_for(rare: str, sizes: dict[str, int], is_text: bool) -> list[str] | None:
+    """Return what a rare label may mean, the likeliest first, or None if it looks like no slip."""
+    common = [label for label, size in sizes.items() if size > MOST_ROWS_OF_A_SLIP]
+    if len(common) < 2:
+        return None
+
+    def nearest(most: int, likeness: float) -> list[str]:
+        keys = {label.casefold(): label for label in common}
+        return [keys[k] for k in difflib.get_close_matches(rare.casefold(), keys, most, likeness)]
+
+    # Many rare numbers make a measurement or a count, so they are weighed together.
+    strays = sizes[rare] if is_text else sum(n for n in sizes.values() if n <= MOST_ROWS_OF_A_SLIP)
+    are_few = all(sizes[label] > 2 * strays for label in common)
+    if are_few and len(common) == 2:
+        return nearest(2, 0)
+    if is_text:
+        return nearest(1, 0.8) or None
+    low, high, value = float(common[0]), float(common[-1]), float(rare)
+    return nearest(2, 0.5) if are_few and max(low - value, value - high) > high - low else None

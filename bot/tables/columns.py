@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.tables import answers
-from bot.tables.cells import Cell, plain_numbers, quoted
+from bot.tables.cells import Cell, loose_values, plain_numbers, quoted
 from bot.tables.codes import without_codes
 from bot.tables.layout import Layout
 from bot.tables.questions import Hints
@@ -51,6 +51,8 @@ def type_columns(layout: Layout, hints: Hints, locate: Locate) -> list[Column]:
 def _finished(column: Column, cells: list[Cell], said: tuple[str, ...], has_commas: bool) -> Column:
     if column.is_text:
         return replace(column, answers=said)
+    for typed, meant in map(loose_values, answers.slips(said)):
+        column = replace(column, values=np.where(column.values == typed, meant, column.values))
     if np.fmin.reduce(column.values) == 1 == np.fmax.reduce(column.values):
         is_blank = np.array([not str(cell).strip() for cell in cells])
         if ticks := as_ticks(column.name, "1", column.values == 1, is_blank):

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from bot.wording import shorten
 from engine.errors import Refusal, listed
-from engine.numerals import DecimalMark as DecimalMark
+from engine.numerals import DecimalMark
 
 Words = Literal["missing", "categories"]
 MAX_ANSWERS = 5  # one row of buttons

@@ -33,8 +33,7 @@ _REMARKS = re.compile(r"\b(notes?|comments?|remarks?)\b", re.IGNORECASE)
 def as_categories(tally: Tally) -> Column:
     """Make every different cell a level, and ask nothing."""
     said, texts = tally.said, tally.spellings()
-    for slip in answers.values_after(answers.MEANS, said):
-        typed, _, meant = slip.partition("\n")
+    for typed, meant in answers.slips(said):
         texts = [meant if text.casefold() == typed.casefold() else text for text in texts]
     if answers.SPELL_OUT in said:
         initials = {word[0]: word for word in labels.SPELLED_OUT if word in labels.keys_of(texts)}

@@ -231,6 +231,31 @@ def test_a_rare_label_is_asked_about_in_the_target_only():
     assert upload(text, "y", "answer").data.rows == 13
 
 
+def with_outcomes(outcomes):
+    return csv_of([["x", "y"], *([n + 0.5, outcome] for n, outcome in enumerate(outcomes))])
+
+
+@pytest.mark.parametrize("stray", ["11", "2", "-1", "0.5", "0.30000000000000004", "1e+20"])
+def test_a_stray_number_in_the_target_is_asked_about(stray):
+    text = with_outcomes([*[0, 1, 1] * 4, stray, *[0, 1] * 4])
+    assert "in only row 13" in question(text, "y", "x").text
+    mended = answered(text, "y", "x", "It means “1”").data
+    assert (mended.outcomes, mended.train.labels.sum()) == (("0", "1"), 13)
+    assert answered(text, "y", "x", "It is missing").data.rows == 20
+
+
+def test_among_more_classes_only_a_far_number_is_asked_about():
+    text = with_outcomes([*[1, 2, 3] * 6, 22])
+    assert answered(text, "y", "x", "It means “2”").data.outcomes == ("1", "2", "3")
+    assert answered(text, "y", "x", "Another").data.outcomes == ("1", "2", "3", "22")
+    assert upload(with_outcomes([*[1, 2, 3] * 6, 4]), "y", "x").data.is_softmax
+
+
+def test_a_measurement_with_two_common_values_has_no_slips():
+    with pytest.raises(Refusal, match="continuous"):
+        upload(with_outcomes([*[1, 2] * 5, 1.5, 2.5, 3.1, 0.2]), "y", "x")
+
+
 COUNTED = [
     ["low", 0, 26],
     ["low", 1, 4],
