@@ -39,7 +39,10 @@ def read_arff(content: bytes) -> Layout:
     named, namesakes = name_columns(names, columns)
     nominal = [(name, answers.CATEGORIES) for name, has in zip(names, levels, strict=True) if has]
     declared = Hints(answers=tuple(nominal))
-    return Layout(named, lines, notes, "point", namesakes=namesakes, declared=declared)
+    orders = dict(zip(names, levels, strict=True))
+    return Layout(
+        named, lines, notes, "point", namesakes=namesakes, declared=declared, orders=orders
+    )
 
 
 def _attributes(head: str) -> tuple[list[str], list[tuple[str, ...]]]:

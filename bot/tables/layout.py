@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -36,6 +36,7 @@ class Layout:
     misfits: int = 0  # skipped lines that could be rows after all
     namesakes: dict[str, list[str]] = field(default_factory=dict)
     declared: Hints = field(default_factory=Hints)  # what the file itself says about its columns
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of their labels, likewise
 
     def __post_init__(self) -> None:
         if not self.lines:

@@ -15,7 +15,7 @@ from bot.tables.names import doubt_namesakes, meant_first
 from bot.tables.packing import pack
 from bot.tables.questions import Hints
 from bot.tables.statistics_files import SPSS_STARTS, is_stata, read_statistics_file
-from bot.tables.text_columns import check_not_only_ticks
+from bot.tables.text_columns import check_not_only_ticks, in_declared_order
 from bot.tables.workbook import read_workbook
 from engine.errors import Refusal
 from engine.table import Table
@@ -58,7 +58,9 @@ def _table(layout: Layout, hints: Hints) -> Table:
             return f"line {layout.lines[row]:,} of the file"
         return f"row {row + 1:,}"
 
-    columns = doubt_namesakes(type_columns(layout, hints, locate), layout.namesakes)
+    typed = type_columns(layout, hints, locate)
+    ordered = [in_declared_order(column, layout.orders.get(column.name, ())) for column in typed]
+    columns = doubt_namesakes(ordered, layout.namesakes)
     check_not_only_ticks(columns)
     return expanded(Table(columns, notes=layout.notes, misfits=layout.misfits), hints, locate)
 

@@ -47,15 +47,18 @@ def read_statistics_file(content: bytes, hints: Hints) -> Layout:
         ) from error
     rows = max(map(len, data.values()), default=0)
     _check_size(rows, meta.variable_storage_width)  # a file need not say how long it is
-    hints = with_missing_option(hints, tidy(map(str, data)))
-    columns = []
-    for name, values in data.items():
-        missing = declared_missing(hints.about(name))
-        if meta.readstat_variable_types[name] == "float":
+    names = tidy(str(name or "") for name in data)
+    hints = with_missing_option(hints, names)
+    columns, orders = [], {}
+    for name, (variable, values) in zip(names, data.items(), strict=True):
+        if meta.readstat_variable_types[variable] == "float":
             values = _as_typed(values)
-        columns.append(_cells(values, meta.variable_value_labels.get(name, {}), missing))
-    named, namesakes = name_columns(tidy(str(name or "") for name in data), columns)
-    return Layout(named, range(1, rows + 1), decimal="point", namesakes=namesakes)
+        labels = meta.variable_value_labels.get(variable, {})
+        columns.append(_cells(values, labels, declared_missing(hints.about(name))))
+        # Stata's lettered missing values may have labels too, and come after the numbers.
+        orders[name] = [labels[c] for c in sorted(labels, key=lambda c: (isinstance(c, str), c))]
+    named, namesakes = name_columns(names, columns)
+    return Layout(named, range(1, rows + 1), decimal="point", namesakes=namesakes, orders=orders)
 
 
 def _check_size(rows: int, widths: Mapping[str, int]) -> int:

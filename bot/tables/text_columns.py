@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.tables import answers, labels
-from bot.tables.cells import DASHES, loose_values, quoted
+from bot.tables.cells import DASHES, loose_values, quoted, tidy
 from bot.tables.codes import declared_missing, doubt_codes, is_code
 from bot.tables.tally import MEASURE, Tally
 from engine import numerals
@@ -46,6 +46,22 @@ def as_categories(tally: Tally) -> Column:
         is_label |= np.array(texts) == label
     values, levels = labels.categories(texts, keys, tally.counts, is_label)
     return Column(tally.name, values[tally.codes], levels)
+
+
+def in_declared_order(column: Column, declared: Sequence[str]) -> Column:
+    """Put the levels in the order that the file gives them, with any others last.
+
+    Two stay sorted by name, which settles the event. So do dates, which conditions compare.
+    """
+    levels = column.levels
+    if not declared or len(levels) < 3 or all(map(_DATE_OR_TIME.fullmatch, levels)):
+        return column
+    written = tidy(label.replace(numerals.SEAM, "") for label in declared)
+    places = {label: place for place, label in enumerate(written)}
+    order = np.argsort([places.get(level, len(written)) for level in levels], kind="stable")
+    moves = np.append(np.argsort(order), np.nan)
+    values = moves[np.nan_to_num(column.values, nan=len(levels)).astype(np.intp)]
+    return replace(column, values=values, levels=tuple(levels[place] for place in order))
 
 
 def as_text(tally: Tally) -> Column:

@@ -12,7 +12,7 @@ import pytest
 from bot.tables import limits
 from bot.tables.packing import unpack
 from engine.errors import Refusal
-from tests.support.uploading import cells, read
+from tests.support.uploading import cells, read, upload
 
 NAN = float("nan")
 SURVEY = pd.DataFrame(
@@ -53,6 +53,31 @@ def test_stata_gives_its_labels_and_lettered_missing_values(tmp_path, version):
     assert cells(read(content)["smokes"]) == ["yes", "no", "refused", "no"]
     for missing in ("smokes=9", "refused"):
         assert cells(read(content, missing=missing)["smokes"]) == ["yes", "no", None, "no"]
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_sav, pyreadstat.write_dta, None])
+def test_labels_keep_the_order_of_their_codes_but_not_at_the_cost_of_the_event(tmp_path, write):
+    frame = pd.DataFrame({"dose": [10, 1, NAN, 2, 1, 10, 2], "fate": [0, 1, 0, 1, 0, 1, 0]})
+    labels = {
+        "dose": {10: "high", 1: "low", 2: " mid ", 5: "unused"},
+        "fate": {0: "won", 1: "lost"},
+    }
+    arff = """@relation trial
+        @attribute dose {low, 'mid', unused, high}
+        @attribute fate {won, lost}
+        @data\nhigh,won\nlow,lost\n?,won\nmid,lost\nlow,won\nhigh,lost\nmid,won"""
+    content = written(tmp_path, write, frame, variable_value_labels=labels) if write else arff
+    data = upload(content, "fate", "dose").data
+    assert cells(data.table["dose"]) == ["high", "low", None, "mid", "low", "high", "mid"]
+    assert data.names == ["Intercept", "dose[mid]", "dose[high]"]
+    assert data.outcome == "won"
+
+
+def test_declared_dates_stay_in_the_order_of_time():
+    days = ["2024-03-01", "2024-01-01", "2024-02-01"]
+    head = f"@relation r\n@attribute day {{{','.join(days)}}}\n@attribute y real\n@data\n"
+    table = read(head + "\n".join(f"{day},1" for day in days))
+    assert cells(table["day<2024-02-15"]) == ["day>=2024-02-15", *["day<2024-02-15"] * 2]
 
 
 def test_a_stata_float_is_the_number_that_was_typed(tmp_path):
