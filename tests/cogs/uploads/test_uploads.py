@@ -1,6 +1,9 @@
 import contextlib
 import sqlite3
+import struct
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 from bot.tables.limits import MAX_FILE_BYTES, MAX_STORED_BYTES
@@ -101,6 +104,21 @@ async def test_a_bad_file_leaves_the_previous_model(student, grades, file, cause
     answer = await student("/upload target:passed", file=file)
     assert answer.private and cause in answer.text
     assert await student.model() == before
+
+
+async def test_a_file_that_crashes_the_reader_is_refused_and_the_next_is_read(
+    own_server, tmp_path, grades
+):
+    frame, path = pd.DataFrame({"x": [1, 2, 3], "y": [1, 2, 1]}), tmp_path / "survey.sav"
+    pyreadstat.write_sav(frame, str(path), variable_value_labels={"y": {1: "yes", 2: "no"}})
+    # Labels that belong to no variable end ReadStat with a segmentation fault.
+    labelled, nobody = struct.pack("<3i", 4, 1, 2), struct.pack("<3i", 4, 1, 0)
+    file = path.name, path.read_bytes().replace(labelled, nobody)
+    student = own_server.teacher().classmate()
+    refused = await student("/upload target:y", file=file)
+    assert refused.private and "That file is damaged" in refused.text
+    assert not (await student("/train 1")).private
+    assert (await student("/upload target:passed", file=grades)).image
 
 
 async def test_a_file_is_stored_once_and_counts_toward_the_quota(server, student, grades):
