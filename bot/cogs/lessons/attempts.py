@@ -136,6 +136,7 @@ class Logbook:
             VALUES ({_ATTEMPT}, :step, :right, :right, :mistake)
             ON CONFLICT DO UPDATE SET tries = tries + 1, solved = :right
             WHERE NOT (solved OR revealed)""",
+            adds_work=verdict.is_right,
             right=verdict.is_right,
             mistake=verdict.mistake or None,
         )
@@ -144,7 +145,8 @@ class Logbook:
         await self._note(
             step,
             f"""INSERT INTO answers (attempt, step, written) VALUES ({_ATTEMPT}, :step, :text)
-            ON CONFLICT DO UPDATE SET written = :text""",
+            ON CONFLICT DO UPDATE SET written = :text WHERE written IS NOT :text""",
+            adds_work=True,
             text=text,
         )
 
@@ -154,9 +156,12 @@ class Logbook:
             f"UPDATE answers SET revealed = NOT solved WHERE attempt = {_ATTEMPT} AND step = :step",
         )
 
-    async def _note(self, step: Step, sql: str, **values: object) -> None:
-        statement = sql, self._whose | values | {"step": step.title}
-        await self._database.write(statement, *self.reached(step.index))
+    async def _note(self, step: Step, sql: str, adds_work: bool = False, **values: object) -> None:
+        """Work that is added to a finished attempt finishes it anew, and so may make it late."""
+        values |= self._whose | {"step": step.title, "adds_work": adds_work, "now": time.time()}
+        anew = f"""UPDATE attempts SET finished = :now
+            WHERE {_WHOSE} AND done AND :adds_work AND changes()"""
+        await self._database.write((sql, values), (anew, values), *self.reached(step.index))
 
 
 async def attempts_of(database: Database, member: Member) -> list[Record]:

@@ -1,4 +1,6 @@
 import codecs
+import contextlib
+import sqlite3
 
 import pytest
 
@@ -46,6 +48,23 @@ async def test_late_work_is_marked_and_an_extension_clears_it(teacher, student):
     await teacher("/course assign week3 due:2999-01-01")
     assert await late() == "no"
     assert "<t:" not in (await teacher("/course assign week3 due:none")).text
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "late"), [("A", "B", "yes"), ("A", "C", "no"), ("B", "B", "no")]
+)
+async def test_a_task_solved_after_the_due_time_makes_finished_work_late(
+    server, teacher, student, first, then, late
+):
+    notice = await set_homework(teacher, due="2020-01-01")
+    step = await go_through(student, notice, first)
+    with contextlib.closing(sqlite3.connect(server.database)) as database, database:
+        database.execute("UPDATE attempts SET finished = 1 WHERE member = ?", [student.id])
+    for _ in range(4):
+        step = await student.press(step, "Back")
+    await student.press(step, then)
+    assert marks(await teacher("/course report"))[student.id, "week3"]["late"] == late
+    assert ("done, late" in (await student("/lesson")).text) == (late == "yes")
 
 
 async def test_homework_keeps_its_version_until_it_is_assigned_again(teacher, student):
