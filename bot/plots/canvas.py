@@ -73,7 +73,7 @@ class Canvas:
 
     def fill(self, path: Path, colour: Colour, smooth: bool = True) -> None:
         """Fill a shape. Shapes that tile must not be smooth, or seams show between them."""
-        context = _context(Pen(colour, 0), self.clip, smooth=smooth)
+        context = _context(Pen(colour, 0, smooth=smooth), self.clip)
         self.renderer.draw_path(context, path, AS_IT_IS, colour)
 
     def window(self, box: Box) -> NDArray[np.uint32]:
@@ -151,15 +151,13 @@ class Canvas:
 
 
 @lru_cache(maxsize=1024)
-def _context(
-    pen: Pen, clip: Box, crisp: bool | None = False, smooth: bool = True
-) -> GraphicsContextBase:
+def _context(pen: Pen, clip: Box, crisp: bool | None = False) -> GraphicsContextBase:
     context = GraphicsContextBase()
     context.set_foreground(pen.colour, isRGBA=True)
     context.set_linewidth(pen.width)
     context.set_dashes(0, pen.dashes or None)
     context.set_joinstyle("round")
-    context.set_antialiased(smooth)
+    context.set_antialiased(pen.smooth)
     context.set_snap(crisp)
     context.set_clip_rectangle(Bbox.from_extents(*clip))
     return context

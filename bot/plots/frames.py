@@ -16,7 +16,7 @@ from engine.arrays import Array
 MARGIN, TITLE_DROP, TITLE_ROOM = 16, 39, 58
 LEGEND_ROW, KEY_GAP, MOST_LEGEND_ROWS = 31, 20, 4
 TICK, BAR_ROOM, WIDEST_TICK, TALLEST_TICK = 6, 104, 290, 130
-GRID_PEN, AXIS_PEN = Pen(theme.GRID, 1), Pen(MUTED, 1)
+GRID_PEN, AXIS_PEN = Pen(theme.GRID, 1, smooth=False), Pen(MUTED, 1)
 WALL_SHARE = 0.4  # of a 3-D frame's height on the page
 OVERHANG = 18  # how far a marker in a corner sticks out of a 3-D frame
 
@@ -195,7 +195,8 @@ def _draw_room(canvas: Canvas, frame: Frame, height: Axis, floor: float) -> View
     rising = np.array([cosine > 0, sine > 0, True])
     near, far = np.where(rising, lows, highs), moved(np.where(rising, highs, lows), 2, lows[2])
     sides = [moved(near, dimension, far[dimension]) for dimension in (0, 1)]
-    canvas.fill(Path(view.place(np.array([near, sides[0], far, sides[1], near]))), theme.FLOOR)
+    ground = view.place(np.array([near, sides[0], far, sides[1], near]))
+    canvas.fill(Path(ground), theme.FLOOR, smooth=False)
     for dimension, axis in enumerate(axes[:2]):
         other = 1 - dimension
         outward = view.place(near) - view.place(sides[other])

@@ -17,6 +17,7 @@ class Pen(NamedTuple):
     width: float
     dashes: tuple[float, ...] = ()
     casing: Colour | None = None
+    smooth: bool = True  # a faint line can do without, and then has far fewer pixels to encode
 
 
 class Marker(NamedTuple):

@@ -18,7 +18,7 @@ BEARING = 52.0
 GENTLE_RISE = 0.8  # in z, across the plot: such a slope is seen well from any side
 MESH_POINTS, MESH_EVERY = 49, 12
 HOOPS = 0.05, 0.2, 0.35, 0.65, 0.8, 0.95
-RIM, MESH = Pen(theme.VIOLET, 2), Pen(theme.faded(theme.VIOLET, 0.3), 1)
+RIM, MESH = Pen(theme.VIOLET, 2), Pen(theme.faded(theme.VIOLET, 0.22), 1, smooth=False)
 SHADOW = Pen(theme.YELLOW, 2.5, casing=theme.AMBER)
 
 
