@@ -14,7 +14,7 @@ from bot.chat.exchange import Exchange
 from bot.chat.gate import Gate
 from bot.chat.taps import update_model
 from bot.chat.updates import Boards
-from bot.replies.model_reply import listing_reply, model_reply
+from bot.replies.model_reply import listing_reply, model_reply, picture_of
 from bot.replies.reply import Reply
 from bot.rooms.keys import Room
 from bot.rooms.kinds import KINDS, SANDBOX
@@ -23,6 +23,7 @@ from bot.rooms.seats import Seat, drop_waiting, sit
 from bot.rooms.store import Store
 from bot.views.catalogue import VIEWS
 from bot.views.listings import HISTORY_LINES, Look
+from bot.views.picture import Picture
 from bot.wording import lines
 from bot.workers.deadline import TIME_LIMIT_S
 from bot.workers.threads import compute, has_turn
@@ -130,9 +131,10 @@ class Topic(commands.Cog):
             return
 
         async def prepare(change: Change) -> Reply:
-            reply = await _word(seat, change, action, outdated(change, shown))
-            exchange.start_drawing(reply.picture)
-            return reply
+            plan = partial(picture_of, action, change.earlier, change.after.session)
+            exchange.start_drawing(picture := await _quickest_way(plan, action, change))
+            await asyncio.sleep(0)  # the picture sets off, and the words are written meanwhile
+            return await _word(seat, change, action, outdated(change, shown), picture)
 
         wording = self.models.act(seat, action, prepare)
         await exchange.send(await (with_progress(exchange, wording) if action.is_slow else wording))
@@ -237,9 +239,15 @@ class Topic(commands.Cog):
         await self._answer(exchange, word)
 
 
-async def _word(seat: Seat, change: Change, command: Command | None, note: str) -> Reply:
-    word = partial(model_reply, seat, change, command, note)
-    return word() if command and command.is_instant(change.before.session) else await compute(word)
+async def _word(
+    seat: Seat, change: Change, command: Command | None, note: str, picture: Picture | None = None
+) -> Reply:
+    word = partial(model_reply, seat, change, command, note, picture=picture)
+    return await _quickest_way(word, command, change)
+
+
+async def _quickest_way(job: Callable[[], T], command: Command | None, change: Change) -> T:
+    return job() if command and command.is_instant(change.before.session) else await compute(job)
 
 
 def outdated(change: Change, shown: Shown) -> str:

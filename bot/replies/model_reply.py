@@ -13,6 +13,7 @@ from bot.rooms.models import Change
 from bot.rooms.revisions import Revision
 from bot.rooms.seats import Seat
 from bot.views.listings import Listing
+from bot.views.picture import Picture
 from bot.wording import escape, first_words, lines
 from bot.wording.controls import Button, ControlRow, control
 from bot.wording.equations import short_equation
@@ -42,19 +43,18 @@ def model_reply(
     command: Command | None = None,
     note: str = "",
     extra: Sequence[Button] = (),
+    picture: Picture | None = None,
 ) -> Reply:
-    """Describe a revision. `note` and `extra` are what the caller has to add."""
+    """Describe a revision. The caller may add a `note`, `extra` and a planned `picture`."""
     kind, after, command = change.kind, change.after, command or Command()
-    changed = after.number != change.before.number
-    earlier = change.before.session if changed else None
-    body = describe(command, earlier, after.session, note, in_lesson=kind.is_scratch)
+    body = describe(command, change.earlier, after.session, note, kind.is_scratch, picture=picture)
     swap = buttons.outcome_buttons(kind, after) if command.reports_fit else []
     view = command.view_of(after.session)
     rows = _rows(seat, kind, after, view, [*swap, *extra])
     is_unexplained = after.action and after.author is None  # such as the withdrawal of a file
     last = f"-# Last change: {escape(after.action)}" if is_unexplained else ""
     text = lines(body.text, last, kind.pointer(seat, after))
-    return replace(body, heading=heading(kind, after, changed), text=text, rows=rows)
+    return replace(body, heading=heading(kind, after, bool(change.earlier)), text=text, rows=rows)
 
 
 def _rows(
@@ -92,6 +92,16 @@ def listing_reply(seat: Seat, revision: Revision, listing: Listing, note: str) -
     return Reply(lines(note, listing.text), rows=rows, heading=heading(kind, revision))
 
 
+def picture_of(command: Command, before: Session | None, after: Session) -> Picture | None:
+    try:
+        return command.picture(before, after)
+    except Exception:
+        if not command.changes:
+            raise
+        log.exception("Could not plan the picture for %s", command)  # the numbers must still go
+        return None
+
+
 def describe(
     command: Command | None,
     before: Session | None,
@@ -99,19 +109,14 @@ def describe(
     note: str = "",
     in_lesson: bool = False,
     figures: Collection[Figure] = FIGURES,
+    picture: Picture | None = None,
 ) -> Reply:
     """Give a model's picture and a few lines, after a command that made it from `before`.
 
     A lesson names the `figures` that it has taught. Any other view speaks for itself.
     """
     command = command or Command()
-    picture = None
-    try:
-        picture = command.picture(before, after)
-    except Exception:
-        if not command.changes:
-            raise
-        log.exception("Could not plan the picture for %s", command)  # the numbers must still go
+    picture = picture or picture_of(command, before, after)
     caption = picture.caption if picture else NO_PICTURE
     notes = lines(note, command.note(before or after, after))
     if command.reports_fit and after.fit:

@@ -39,6 +39,11 @@ class Change:
     before: Revision
     after: Revision
 
+    @property
+    def earlier(self) -> Session | None:
+        """The model that was changed, if one was."""
+        return self.before.session if self.after.number != self.before.number else None
+
 
 class Models:
     def __init__(self, store: Store) -> None:
