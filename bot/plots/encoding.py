@@ -14,7 +14,7 @@ from bot.plots.palette import Bytes, Pixels, indexed
 from engine.arrays import Mask
 
 PNG_EFFORT = 4  # level 5 saves 7% of the bytes, and takes a quarter longer
-MARGIN_EFFORT, MARGIN_COLOURS = 7, 64
+MARGIN_EFFORT, MARGIN_COLOURS = 6, 64
 ZLIB_HEADER, WINDOW = b"\x78\x9c", 1 << 15
 KEEP = 1  # GIF's code for leaving a frame in place under the next
 FRAME_MS, FIRST_FRAME_MS, LAST_FRAME_MS = 160, 600, 1800

@@ -77,7 +77,7 @@ def class_marker(index: int, size: float, hollow: bool = False) -> Marker:
 
 def error_ring(size: float) -> Marker:
     """The ring round a misclassified point of this size."""
-    return Marker("circle", size * 1.6 + 2, None, RED, max(1.4, size / 6.5))
+    return Marker("circle", size * 1.6 + 2, None, RED, max(1.4, size / 7))
 
 
 def ramp(low: Colour, middle: Colour, high: Colour, steps: int = 10) -> tuple[Colour, ...]:
@@ -86,9 +86,9 @@ def ramp(low: Colour, middle: Colour, high: Colour, steps: int = 10) -> tuple[Co
     return tuple(mix(middle, high if share > 0 else low, abs(share)) for share in shares)
 
 
-# One colour for each of p = 0, 0.05, ..., 1.
-SHADES = ramp(rgb(0xA3C6F5), rgb(0xFDFCFE), rgb(0xFCC6DF))
-SURFACE_SHADES = ramp(rgb(0x4A90F0), rgb(0xE4DAF5), rgb(0xFA6FB0))
+# One colour for each of p = 0, 0.1, ..., 1.
+SHADES = ramp(rgb(0xA3C6F5), rgb(0xFDFCFE), rgb(0xFCC6DF), steps=5)
+SURFACE_SHADES = ramp(rgb(0x4A90F0), rgb(0xE4DAF5), rgb(0xFA6FB0), steps=5)
 LOSS_SHADES = ramp(rgb(0xFFFCE8), rgb(0xB5E0CF), rgb(0x6C9BC9), steps=6)
 WEIGHT_SHADES = ramp(BLUE, FLOOR, rgb(0xD6247E))
 

@@ -21,8 +21,8 @@ from engine.session import Session
 Grid = tuple[Array, Array, dict[str, Array]]  # xs, ys, and each column's value at every crossing
 
 FINE_GRID = 57
-# The z at which each shade gives way to the next: p = 0.025, 0.075, ..., 0.975.
-SHADE_LEVELS = np.array([-1e300, *(logit((step + 0.5) / 20) for step in range(20)), 1e300])
+# The z at which each shade gives way to the next: p = 0.05, 0.15, ..., 0.95.
+SHADE_LEVELS = np.array([-1e300, *(logit((step + 0.5) / 10) for step in range(10)), 1e300])
 
 
 class Floor:

@@ -32,7 +32,7 @@ FRAME = Frame("Title", AXIS, AXIS, (Key("boundary", theme.BOUNDARY),))
 def shaded(slope):
     ends = np.array([-2.0, 2.0])
     field = Terrain(ends, ends, np.add.outer(ends, slope * ends))
-    bands = Bands(field, np.linspace(-4, 4, 22), theme.SHADES)
+    bands = Bands(field, np.linspace(-4, 4, 12), theme.SHADES)
     dots = Dots(np.random.default_rng(0).normal(0, 0.6, (100, 2)), theme.class_marker(1, 14))
     return Chart(FRAME, (bands, dots, Contour(field, 0, theme.BOUNDARY)), f"slope {slope}")
 
@@ -91,7 +91,7 @@ def test_every_frame_of_a_gif_decodes_to_its_chart():
 
 
 def test_shades_that_creep_from_frame_to_frame_leave_no_streaks():
-    ends, levels = np.array([-2.0, 2.0]), np.array([-1e9, *np.linspace(-4, 4, 20), 1e9])
+    ends, levels = np.array([-2.0, 2.0]), np.array([-1e9, *np.linspace(-4, 4, 10), 1e9])
     planes = (np.add.outer(ends, 2 * ends) + step / 100 for step in range(12))
     charts = tuple(Chart(FRAME, (Stripes(plane, levels, theme.SHADES),)) for plane in planes)
     image = Image.open(io.BytesIO(render(Animation(charts))))
@@ -125,7 +125,7 @@ def test_a_picture_leaves_nothing_behind_for_the_next():
     "slopes", [(1, 2), (-3, 0.5), (0, 1), (2, 0), (0, 0), (-1e-9, -4), (1e9, 1)]
 )
 def test_stripes_look_like_the_bands_of_the_same_plane(slopes):
-    ends, levels = np.array([-2.0, 2.0]), np.array([-1e300, *np.linspace(-4, 4, 20), 1e300])
+    ends, levels = np.array([-2.0, 2.0]), np.array([-1e300, *np.linspace(-4, 4, 10), 1e300])
     values = np.add.outer(slopes[1] * ends, slopes[0] * ends)
     marks = (
         Stripes(values, levels, theme.SHADES),
