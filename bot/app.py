@@ -72,6 +72,13 @@ def _first_pictures() -> list[Chart | Animation]:
     return [picture.chart for picture in pictures]
 
 
+def make_cogs(services: Services) -> list[Topic]:
+    order = [importlib.import_module(f"bot.cogs.{module}").__name__ for module in COGS]
+    for topic in sorted(Topic.__subclasses__(), key=lambda cog: order.index(cog.__module__)):
+        services.topics.append(topic(services))  # one by one, as a cog may look for an earlier one
+    return services.topics
+
+
 class Tree(app_commands.CommandTree["LogitBot"]):
     async def interaction_check(self, interaction: discord.Interaction["LogitBot"], /) -> bool:
         return await self.client.admit(interaction)
@@ -118,14 +125,10 @@ class LogitBot(commands.Bot):
         )
 
     async def setup_hook(self) -> None:
-        for module in COGS:
-            importlib.import_module(f"bot.cogs.{module}")
         services = Services(
             self, self.store, Models(self.store), self.gate, self._outlets.boards, topics=[]
         )
-        order = [f"bot.cogs.{module}" for module in COGS]
-        for topic in sorted(Topic.__subclasses__(), key=lambda cog: order.index(cog.__module__)):
-            services.topics.append(cog := topic(services))
+        for cog in make_cogs(services):
             self._controls |= cog.handlers()
             await self.add_cog(cog)
         await register(self, self.settings.guild_id)

@@ -93,6 +93,10 @@ class Dataset:
             if column not in otherwise
         }
 
+    def kinds(self, column: str) -> dict[str, float]:
+        """Return a column's groups, or else its levels. An amount has none."""
+        return self.groups.get(column) or self.levels.get(column, {})
+
     def group_of(self, column: str, value: float) -> str | None:
         """Name the group that a value is in, if only conditions read the column."""
         for name, member in self.groups.get(column, {}).items():

@@ -61,7 +61,7 @@ def levels_of(data: Dataset, column: str) -> dict[str, float]:
     """Return the labels and values of a column that is counted, the reference first."""
     if both := None if column in data.groups else two_values(data, column):
         return {data.table[column].label(value): value for value in both}
-    return data.groups.get(column) or data.levels.get(column, {})
+    return data.kinds(column)
 
 
 def cross_table(data: Dataset, column: str, levels: list[float]) -> Indices:

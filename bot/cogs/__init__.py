@@ -14,6 +14,5 @@ COGS = (
     "classroom.upkeep",
     "challenge.cog",
     "course.cog",
-    "course.sharing",
     "help.cog",
 )

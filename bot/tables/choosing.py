@@ -103,7 +103,7 @@ def choose(
         reasons = " ".join(f"{name}: {why.rstrip('.')}." for name, why in [*left_out.items()][:4])
         raise Refusal(
             f"No column is left to predict {outcome.name} from. {reasons} "
-            "To use a column anyway, name it in the features option."
+            "To use a column anyway, name it in the features option (in /course add, columns)."
         )
     if question := next_question(table, None, terms, optional=not are_named):
         raise Unclear(question)

@@ -13,7 +13,7 @@ from bot.views.plane import Plane
 from bot.views.rows import rows_of
 from bot.views.scales import number_axis, share_axis
 from bot.views.stage import boxes, pairs, with_legend
-from bot.wording import brief, named, percent
+from bot.wording import brief, named, percent, two_places
 from engine.arrays import Array
 from engine.model import least_squares, logit, sigmoid
 from engine.session import Session
@@ -43,7 +43,7 @@ def linear_picture(session: Session) -> Picture:
     frame = frame._replace(title="Least squares and logistic regression", legend=keys, bar=None)
     story = (
         f"Least squares gets {_right(line)}; the logistic model gets {_right(session)}. "
-        f"The line's outputs run from {_output(outputs.min())} to {_output(outputs.max())}"
+        f"The line's outputs run from {two_places(outputs.min())} to {two_places(outputs.max())}"
     )
     strays = outputs.min() < 0 or outputs.max() > 1
     story += ", but a probability cannot leave 0 to 1." if strays else "."
@@ -58,10 +58,6 @@ def _right(session: Session) -> str:
     train, test = session.metrics, session.test_metrics
     text = f"{train.rows - train.errors:,} of {train.rows:,} right ({percent(train.accuracy)}"
     return text + (f"; test {percent(test.accuracy)})" if test else ")")
-
-
-def _output(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
 
 
 def _along_one_column(session: Session, line: Session) -> Drawing:

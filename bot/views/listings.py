@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.wording import MINUS, count, escape, lines, number, shorten
+from bot.wording import count, escape, lines, number, shorten, two_places
 from engine.dataset import Dataset
 from engine.model import class_probabilities, predict
 from engine.session import Session
@@ -96,7 +96,7 @@ def _chance(p: float, decimals: int) -> str:
 def _value(data: Dataset, column: Column, row: int) -> str:
     value = float(column.values[row])
     if data.is_cloud:
-        return f"{value:.2f}".replace("-", MINUS)
+        return two_places(value)
     label = column.label(value)
     return _cell(label, TRUTH_WIDTH) if column.is_text or len(label) < 7 else number(value)
 

@@ -114,6 +114,10 @@ def equals_probability(value: float) -> str:
     return equals(probability(value))
 
 
+def two_places(value: float) -> str:
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", MINUS)  # never −0.00
+
+
 def three_places(value: float) -> str:
     return f"{value:.3f}"
 

@@ -75,7 +75,7 @@ def every_score(session: Session) -> str:
                 f"{count(found.fp, 'false positive')}, {count(found.fn, 'false negative')}, "
                 f"{count(found.tp, 'true positive')}, {count(found.tn, 'true negative')}"
             )
-            figures += [] if metrics.auc is None else [f"AUC {three_places(metrics.auc)}"]
+            figures.append(f"AUC {three_places(metrics.auc)}")
         baseline = f"Always guessing the commonest class gets {percent(metrics.baseline)}."
         return lines(f"**{count(metrics.rows, f'{label} row')}**", _line(*figures), kinds, baseline)
 

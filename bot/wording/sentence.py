@@ -116,7 +116,7 @@ def _claims(data: Dataset, effect: Effect) -> list[str]:
         return []
     if effect.form == "power":
         return _curves(data, effect)
-    if len(data.groups.get(effect.column) or data.levels.get(effect.column, ())) > 2:
+    if len(data.kinds(effect.column)) > 2:
         by_class = groupby(effect.contrasts, lambda contrast: contrast.change.outcome)
         return [_levels(data, list(contrasts)) for _, contrasts in by_class]
     return [_one_change(data, effect)]

@@ -84,7 +84,7 @@ def strata(data: Dataset, columns: list[str]) -> list[Point]:
 
 
 def _stratum_values(data: Dataset, column: str) -> list[float]:
-    if kinds := data.groups.get(column) or data.levels.get(column):
+    if kinds := data.kinds(column):
         return list(kinds.values())
     values = data.training_values(column)
     if two_values(data, column) or not np.ptp(values):

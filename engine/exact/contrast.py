@@ -133,7 +133,7 @@ class Results:
     def _ends(self, column: str, form: Form, step: float | None) -> list[tuple[float, float]]:
         """Return the values to compare, where they do not depend on a curve's shape."""
         data = self.session.data
-        if kinds := data.groups.get(column) or data.levels.get(column):
+        if kinds := data.kinds(column):
             reference, *others = kinds.values()
             return [(reference, other) for other in others]
         if form == "two-values" and (both := two_values(data, column)):

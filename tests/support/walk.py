@@ -1,14 +1,19 @@
 """Takes named steps through the bot, times them, and fails on any that is not answered in full."""
 
 import asyncio
-import importlib
 import time
 from collections import defaultdict
+from unittest.mock import Mock
 
+from bot.app import make_cogs
 from bot.chat.taps import PRIVATE_REST_S
-from bot.chat.topic import Topic
-from bot.cogs import COGS
+from bot.chat.topic import Services
 from tests.support.loopback import Form
+
+
+def every_control():
+    cogs = make_cogs(Services(Mock(), Mock(), Mock(), Mock(), Mock(), topics=[]))
+    return [name for cog in cogs for name in cog.handlers()]
 
 
 class Walk:
@@ -49,11 +54,7 @@ class Walk:
 
     def unvisited(self, discord):
         """Return the commands and the controls' handlers that no step has reached."""
-        for module in COGS:
-            importlib.import_module(f"bot.cogs.{module}")
-        methods = [method for cog in Topic.__subclasses__() for method in vars(cog).values()]
-        known = {method.control for method in methods if hasattr(method, "control")}
-        return (known | set(_commands(discord))) - self.visited
+        return {*every_control(), *_commands(discord)} - self.visited
 
     async def _reach_for(self, message, custom_id):
         if message is self._tapped:  # a thumb is slower than the rest between a message's updates

@@ -1,7 +1,5 @@
 """The buttons, menus and form under a reply about a model."""
 
-from dataclasses import replace
-
 from bot.actions import parse_command
 from bot.actions.action import WEIGHT, Action, Show
 from bot.actions.by_thumb import PLACES, dials_of, exact_values, nudge
@@ -85,10 +83,9 @@ class Controls(Topic):
             await self.models.admit(seat, Size.to_look)
             session = await self._pictured(seat, kind, int(revision))
             session = await self.viewed(view, KINDS[kind].room(seat.member), int(revision), session)
-            reply = await compute(lambda: details(session, view, KINDS[kind].is_scratch))
-            return replace(reply, rows=[seat.kind.task_buttons(seat)])
+            return await compute(lambda: details(session, view, KINDS[kind].is_scratch))
 
-        await exchange.send(await self.in_turn(exchange, seat, view, word))
+        await self.send_aside(exchange, await self.in_turn(exchange, seat, view, word))
 
     async def _fit_as_before(self, exchange: Exchange, kind: str) -> ExactFit:
         """A button has no options to type, so it keeps those of the last fit."""

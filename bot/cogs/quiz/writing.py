@@ -15,7 +15,7 @@ from bot.actions.facts.fact import Unsuited, require, two_classes
 from bot.actions.scripts import read_folder, staged
 from bot.cogs.quiz.question import LETTERS, MOST_ASKED, Question, QuizChoice
 from bot.cogs.quiz.topics import KINDS
-from bot.cogs.quiz.topics.trial import Trial, two_places
+from bot.cogs.quiz.topics.trial import Trial, as_choice
 from bot.wording import escape
 from engine.errors import Refusal, fold, listed, pick
 from engine.session import Session
@@ -100,7 +100,7 @@ def _write(topic: str, preface: str, text: KindText, trial: Trial, random: Rando
     random.shuffle(keys)
     choices = tuple(
         QuizChoice(
-            filled(text.choices[key].text, number=two_places(trial.numbers.get(key, 0))),
+            filled(text.choices[key].text, number=as_choice(trial.numbers.get(key, 0))),
             filled(text.right if key == trial.answer else text.choices[key].wrong),
         )
         for key in keys

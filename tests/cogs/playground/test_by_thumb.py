@@ -93,7 +93,7 @@ async def test_a_cloud_and_its_cure_are_in_the_menu(student, dataset, cure):
         shown = await student.press(shown, "Train 10")
     model = await student.model()
     assert model["dataset"] == dataset and model["accuracy"] > 0.85
-    assert not any(o["default"] for menu in shown.menus.values() for o in menu["options"])
+    assert not any(o.get("default") for menu in shown.menus.values() for o in menu["options"])
 
 
 async def test_an_upload_is_fitted_on_ticked_columns_with_no_more_typing(student):

@@ -10,7 +10,7 @@ from bot.actions import play
 from bot.actions.dials import Probability
 from bot.actions.facts.fact import cloud, require
 from bot.actions.fitting import Predict
-from bot.wording import exact, named, number
+from bot.wording import exact, named, number, two_places
 from engine.arrays import Array
 from engine.dataset import Point
 from engine.model import sigmoid
@@ -108,6 +108,6 @@ def query_command(session: Session, point: Point) -> str:
     return str(Predict(", ".join(f"{column}={value:.12g}" for column, value in point)))
 
 
-def two_places(value: float) -> str:
+def as_choice(value: float) -> str:
     """Write a choice's number. All get the same form, so that none stands out."""
-    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if abs(value) < 1000 else number(value)
+    return two_places(value) if abs(value) < 1000 else number(value)
