@@ -63,6 +63,10 @@ class Canvas:
         self._scratch = np.empty((height, SIZE), np.uint32)  # fresh memory is slow to touch
         self.whole = self.clip = Box(0, 0, SIZE, height)
 
+    def clear(self) -> None:
+        self.clip = self.whole
+        self.pixels[:] = _packed((PAPER,))
+
     def stroke(self, points: Array, pen: Pen, crisp: bool = False) -> None:
         """Draw a line. A crisp one is moved onto whole pixels, which suits rules and ticks."""
         path = Path(points)
@@ -179,7 +183,7 @@ def _sprite(marker: Marker) -> tuple[int, Indices, NDArray[np.uint32]]:
     canvas.pixels[:] = 0
     canvas.draw_markers(centre, marker)
     places = np.flatnonzero(canvas.pixels >> 24 >= FAINTEST)
-    canvas.pixels[:] = _packed((PAPER,))
+    canvas.clear()
     canvas.draw_markers(centre, marker)
     return reach, places - (reach * SIZE + reach), canvas.pixels.take(places)
 

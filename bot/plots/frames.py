@@ -36,8 +36,7 @@ class Viewport(NamedTuple):
 
 def draw_frame(canvas: Canvas, frame: Frame) -> Viewport:
     """Start a picture, and return where its marks go."""
-    canvas.clip = canvas.whole
-    canvas.fill(Path(canvas.whole.corners), theme.PAPER)
+    canvas.clear()
     title = fitted(frame.title, TITLE_TYPE, SIZE - 2 * MARGIN, bold=True)
     canvas.write(title, (MARGIN, frame.pixels_tall - TITLE_DROP), TITLE_TYPE, (0, 0), bold=True)
     floor = _draw_legend(canvas, frame.legend)

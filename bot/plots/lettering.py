@@ -13,6 +13,7 @@ from matplotlib.textpath import text_to_path
 from bot.plots.fonts import BOLD, REGULAR, font_for
 
 CAP_HEIGHT = 0.73  # as a share of the type size
+RIGHT_TO_LEFT = {"R", "AL", "AN"}  # Unicode's classes of letters that reorder a line
 
 
 class Outline(NamedTuple):
@@ -22,11 +23,11 @@ class Outline(NamedTuple):
     width: float  # up to where the next character would start
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def outline(text: str, bold: bool = False) -> Outline:
     """Numbers change with every picture, so they are put together from digits that are kept."""
-    pieces = re.findall(r"\d|\D+", text) if text.isascii() else []
-    if len(pieces) < 2:
+    pieces = re.findall(r"[0-9]|[^0-9]+", text)
+    if len(pieces) < 2 or RIGHT_TO_LEFT & set(map(unicodedata.bidirectional, text)):
         return _shaped(text, bold)
     paths, widths = zip(*(outline(piece, bold) for piece in pieces), strict=True)
     starts = np.cumsum([0, *widths])

@@ -4,6 +4,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from matplotlib.path import Path
 from PIL import Image
 
 from bot.actions import parse_command, play
@@ -185,6 +186,13 @@ def test_without_a_usable_font_a_character_is_written_as_its_code(monkeypatch, t
     (tmp_path / "damaged.ttf").write_text("not a font")
     monkeypatch.setattr(fonts, "_system_fonts", lambda: [str(tmp_path / "damaged.ttf")])
     assert lettering.width("猫", 1) == pytest.approx(lettering.width("[U+732B]", 1), rel=0.01)
+
+
+@pytest.mark.parametrize("text", ["−12.5 to 3 × 10²", "возраст: 1.62", "גיל 12 שנים", "عمر 40 سنة"])
+def test_text_with_numbers_reads_as_if_it_were_shaped_whole(text):
+    pieced, whole = lettering.outline(text), lettering._shaped(text, False)
+    drawn = (each.path.vertices[each.path.codes != Path.CLOSEPOLY] for each in (pieced, whole))
+    assert next(drawn) == pytest.approx(next(drawn), abs=0.05)
 
 
 def test_dollars_are_text_and_long_text_keeps_both_ends():
