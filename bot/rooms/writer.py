@@ -41,19 +41,22 @@ class Writer:
         self._thread.shutdown()
 
     async def _commit_waiting(self) -> None:
-        while writes := [write for write in self._waiting if not write.outcome.cancelled()]:
+        while writes := self._waiting:
             self._waiting = []
             await self._commit(writes)
 
-    async def _commit(self, writes: list[_Write]) -> None:
+    async def _commit(self, asked: list[_Write]) -> None:
+        if not (writes := [write for write in asked if not write.outcome.cancelled()]):
+            return
         try:
             results = await self.run(lambda connection: _transact(connection, writes))
         except Exception as error:
-            if len(writes) > 1:  # nothing was kept, and only the write at fault may fail
-                for write in writes:
+            is_locked = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
+            for write in writes:
+                if len(writes) > 1 and not is_locked:  # only the write at fault may fail
                     await self._commit([write])
-            elif not writes[0].outcome.cancelled():
-                writes[0].outcome.set_exception(error)
+                elif not write.outcome.cancelled():
+                    write.outcome.set_exception(error)
             return
         for write, rows in zip(writes, results, strict=True):
             if not write.outcome.cancelled():

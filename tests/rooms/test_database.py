@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import sqlite3
 from dataclasses import replace
 
@@ -47,6 +48,17 @@ async def test_a_write_that_is_called_off_holds_up_no_other(database):
     first.cancel()  # on its way to the disk
     await third
     assert [row[0] for row in await database.read("SELECT digest FROM uploads")] == ["a", "c"]
+
+
+async def test_a_locked_file_refuses_all_that_wait_after_one_try(database, tmp_path):
+    heard = []
+    await database._writer.run(lambda connection: connection.set_trace_callback(heard.append))
+    with contextlib.closing(sqlite3.connect(tmp_path / "test.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        writes = [database.write((ADD, (name, 1))) for name in "abc"]
+        refusals = await asyncio.gather(*writes, return_exceptions=True)
+    assert all(isinstance(refusal, Refusal) and "locked" in str(refusal) for refusal in refusals)
+    assert heard.count("BEGIN IMMEDIATE") == 1
 
 
 async def test_a_full_disk_is_named(database):
