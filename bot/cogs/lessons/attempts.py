@@ -36,6 +36,7 @@ class Attempt:
     step: int  # the furthest that was reached
     done: bool
     answers: dict[str, StepRecord]
+    finished: float | None = None
 
     def on(self, step: Step) -> StepRecord:
         return self.answers.get(step.title, StepRecord()) if step.takes_answers else StepRecord()
@@ -78,14 +79,15 @@ class Logbook:
     async def read(self) -> Attempt | None:
         rows = await self._database.read(
             "SELECT turn, attempts.step, done, answers.step AS title, tries, answers.solved,"
-            " revealed, written FROM attempts LEFT JOIN answers ON attempt = id"
+            " revealed, written, finished FROM attempts LEFT JOIN answers ON attempt = id"
             " WHERE channel = ? AND lesson = ? AND recorded = ? AND member = ?",
             *self._whose.values(),
         )
         if not rows:
             return None
-        answers = {row["title"]: StepRecord(*row[4:]) for row in rows if row["title"]}
-        return Attempt(rows[0]["turn"], rows[0]["step"], bool(rows[0]["done"]), answers)
+        answers = {row["title"]: StepRecord(*row[4:8]) for row in rows if row["title"]}
+        row = rows[0]
+        return Attempt(row["turn"], row["step"], bool(row["done"]), answers, row["finished"])
 
     async def begin(self, username: str) -> Attempt:
         """Deal the member the next turn."""

@@ -20,6 +20,8 @@ from bot.wording import count, escape, lines
 from bot.wording.controls import Button, ControlRow
 from engine.session import Session
 
+TURNS_LATE = "-# You finished in time. New work here still counts, but marks the homework late."
+
 
 def model_as_it_is(scene: Scene, session: Session) -> Picture:
     """Draw a student's own model, in the step's view if that still suits it and is quick."""
@@ -40,7 +42,8 @@ def asking(visit: Visit, scene: Scene, revision: Revision, feedback: str = "") -
         standing = "-# ✓ Answered"
     elif answer.may_be_revealed and not (answer.revealed or step.choices):
         standing = "-# Show answer gives up this task's mark."
-    text = lines(question(scene), feedback, standing, _ending(visit), visit.notice)
+    late = TURNS_LATE if visit.would_turn_late else ""
+    text = lines(question(scene), feedback, standing, late, _ending(visit), visit.notice)
     is_settled = answer.solved or answer.revealed or answer.written is not None
     is_pending = (step.takes_answers or step.action is not None) and not is_settled
     rows = [*_working_rows(visit, revision), *_rows(visit, is_pending, revision.depth > 0)]

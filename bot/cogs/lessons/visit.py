@@ -1,10 +1,11 @@
 """A member's visit to one step: who they are, how they have fared, and their model there."""
 
+import time
 import zlib
 from dataclasses import dataclass, replace
 from functools import partial
 
-from bot.cogs.lessons.attempts import Attempt, Logbook, StepRecord
+from bot.cogs.lessons.attempts import Attempt, Logbook, StepRecord, is_late
 from bot.cogs.lessons.lesson import Lesson, Step
 from bot.cogs.lessons.room import LESSON, OpenTask, forget_earlier, open_task
 from bot.cogs.lessons.scenes import Scene, Scenes
@@ -50,6 +51,14 @@ class Visit:
         """Whether this is a last step with nothing to do, which ends the lesson."""
         step = self.step
         return self.lesson.ends_at(self.index) and not (step.takes_answers or step.action)
+
+    @property
+    def would_turn_late(self) -> bool:
+        """Whether work on this step would count for homework that was done in time and is due."""
+        offer, answer = self.offering.offers.get(self.lesson.name), self.answer
+        due, is_open = offer.due if offer else None, not (answer.solved or answer.revealed)
+        was_in_time = self.attempt.done and not is_late(self.attempt.finished, due)
+        return self.step.takes_answers and is_open and was_in_time and is_late(time.time(), due)
 
     @property
     def resuming_at(self) -> int:

@@ -62,7 +62,8 @@ async def test_a_task_solved_after_the_due_time_makes_finished_work_late(
         database.execute("UPDATE attempts SET finished = 1 WHERE member = ?", [student.id])
     for _ in range(4):
         step = await student.press(step, "Back")
-    await student.press(step, then)
+    assert ("marks the homework late" in step.text) == (first == "A")
+    assert "marks the homework late" not in (await student.press(step, then)).text or late == "no"
     assert marks(await teacher("/course report"))[student.id, "week3"]["late"] == late
     assert ("done, late" in (await student("/lesson")).text) == (late == "yes")
 
