@@ -30,7 +30,8 @@ class Layout(ui.LayoutView):
         if reply.heading:
             parts.append(_part(ComponentType.text_display, content=reply.heading))
         if picture:
-            item = {"media": {"url": picture.url}, "description": picture.alt_text}
+            item: Json = {"media": {"url": picture.url}}
+            item |= {"description": picture.alt_text} if picture.alt_text else {}
             parts.append(_part(ComponentType.media_gallery, items=[item]))
         if reply.text:
             mark = {"id": STAYS} if reply.stays else {}
