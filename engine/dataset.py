@@ -144,6 +144,12 @@ class Dataset:
             return None
         return next(value for value in self.outcomes if value != self.outcome)
 
+    @property
+    def example_outcome(self) -> str:
+        """A class to suggest modelling against the rest: the last that is not a rarity."""
+        sizes = np.bincount(self.train.labels)
+        return self.outcomes[int(np.flatnonzero(sizes >= sizes.max() / 10)[-1])]
+
     def predicts_the_same(self, other: "Dataset") -> bool:
         """Whether both have one outcome of one file, or of built-in data with the same columns."""
         first, second = (
@@ -179,7 +185,7 @@ class Dataset:
         if self.is_softmax:
             raise Refusal(
                 f"{what} needs two classes, and this data has {len(self.classes)}. To model one "
-                f"class against the rest, use /target positive:{self.outcomes[-1]}"
+                f"class against the rest, use /target positive:{self.example_outcome}"
             )
 
 

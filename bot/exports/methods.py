@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.exports.phrases import column_name, name_of, outcome_of, share, term_in_words
+from bot.tables.answers import slips
 from bot.wording import count, exact, percent, term_label
 from engine.conditions import write_conditions
 from engine.dataset import Dataset
@@ -22,7 +23,7 @@ def methods(results: Results) -> list[str]:
     """Return the paragraphs."""
     data, fit = results.session.data, results.fit
     paragraphs = [
-        [_source(data), _left_out(data), _split(data), _outcome(data)],
+        [_source(data), *_corrections(data), _left_out(data), _split(data), _outcome(data)],
         [*_coding(data), *_dropped(data, fit), *_method(data, fit)],
     ]
     return [" ".join(filter(None, sentences)) for sentences in paragraphs]
@@ -38,6 +39,14 @@ def _source(data: Dataset) -> str:
     if data.table.is_counted:
         return f"The counts in {name_of(recipe.source)} were expanded to {rows}, one for each case."
     return f"The data were the {rows} of {name_of(recipe.source)}."
+
+
+def _corrections(data: Dataset) -> list[str]:
+    return [
+        f"In {name_of(column)}, “{name_of(typed)}” was taken to be a slip for “{name_of(meant)}”."
+        for column in data.read_columns
+        for typed, meant in slips(data.table[column].answers)
+    ]
 
 
 def _left_out(data: Dataset) -> str:

@@ -82,14 +82,16 @@ def _about_rare_label(target: Column) -> FileQuestion | None:
             continue
         row = int(np.argmax(target.values == value)) + 1
         where = f"only row {row:,}" if size == 1 else f"only {size} rows, such as row {row:,}"
-        text = f"{target.name} is {quoted(label)} in {where}. Is that a slip, or another outcome?"
         offered = [
             *((f"It means {quoted(m)}", f"{answers.MEANS}{label}\n{m}") for m in meant),
             ("It is missing", answers.MISSING + label),
-            ("Another outcome", answers.OWN_CLASS + label),
         ]
+        text = f"{target.name} is {quoted(label)} in {where}. Is that a slip"
+        if value % 1 == 0:  # a fraction cannot be a class
+            text += ", or another outcome"
+            offered.append(("Another outcome", answers.OWN_CLASS + label))
         buttons = [(button, reading(target.name, answer)) for button, answer in offered]
-        return ask(_with_quoted_name(text, target), *buttons)
+        return ask(_with_quoted_name(f"{text}?", target), *buttons)
     return None
 
 

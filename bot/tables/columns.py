@@ -10,7 +10,14 @@ from bot.tables.codes import without_codes
 from bot.tables.layout import Layout
 from bot.tables.questions import Hints
 from bot.tables.tally import Locate, Tally
-from bot.tables.text_columns import AS_CATEGORIES, are_codes, as_categories, as_text, as_ticks
+from bot.tables.text_columns import (
+    AS_CATEGORIES,
+    are_codes,
+    as_categories,
+    as_text,
+    as_ticks,
+    slip_note,
+)
 from bot.wording import count, exact
 from engine import numerals
 from engine.arrays import Array
@@ -52,7 +59,9 @@ def _finished(column: Column, cells: list[Cell], said: tuple[str, ...], has_comm
     if column.is_text:
         return replace(column, answers=said)
     for typed, meant in map(loose_values, answers.slips(said)):
-        column = replace(column, values=np.where(column.values == typed, meant, column.values))
+        is_slip = column.values == typed
+        notes = *column.notes, slip_note(exact(typed), exact(meant), int(is_slip.sum()))
+        column = replace(column, values=np.where(is_slip, meant, column.values), notes=notes)
     if np.fmin.reduce(column.values) == 1 == np.fmax.reduce(column.values):
         is_blank = np.array([not str(cell).strip() for cell in cells])
         if ticks := as_ticks(column.name, "1", column.values == 1, is_blank):

@@ -10,6 +10,7 @@ from bot.tables import answers, labels
 from bot.tables.cells import DASHES, loose_values, quoted, tidy
 from bot.tables.codes import declared_missing, doubt_codes, is_code
 from bot.tables.tally import MEASURE, Tally
+from bot.wording import count
 from engine import numerals
 from engine.arrays import Mask
 from engine.errors import Refusal, listed
@@ -33,8 +34,11 @@ _REMARKS = re.compile(r"\b(notes?|comments?|remarks?)\b", re.IGNORECASE)
 def as_categories(tally: Tally) -> Column:
     """Make every different cell a level, and ask nothing."""
     said, texts = tally.said, tally.spellings()
+    notes = []
     for typed, meant in answers.slips(said):
-        texts = [meant if text.casefold() == typed.casefold() else text for text in texts]
+        is_slip = [text.casefold() == typed.casefold() for text in texts]
+        texts = [meant if slip else text for text, slip in zip(texts, is_slip, strict=True)]
+        notes.append(slip_note(quoted(typed), quoted(meant), int(tally.counts[is_slip].sum())))
     if answers.SPELL_OUT in said:
         initials = {word[0]: word for word in labels.SPELLED_OUT if word in labels.keys_of(texts)}
         spelled = dict(zip(labels.keys_of(texts), texts, strict=True))
@@ -45,7 +49,11 @@ def as_categories(tally: Tally) -> Column:
     for label in answers.values_after(answers.LABEL, said):
         is_label |= np.array(texts) == label
     values, levels = labels.categories(texts, keys, tally.counts, is_label)
-    return Column(tally.name, values[tally.codes], levels)
+    return Column(tally.name, values[tally.codes], levels, notes=tuple(notes))
+
+
+def slip_note(typed: str, meant: str, rows: int) -> str:
+    return f"{typed} counts as {meant}, in {count(rows, 'row')}."
 
 
 def in_declared_order(column: Column, declared: Sequence[str]) -> Column:

@@ -196,7 +196,7 @@ def _why_only_two(session: Session) -> str:
     assert fit
     lead = "The other four checks need an ordinary fit of two classes"
     if data.is_softmax:
-        return f"{lead}. Check one class at a time: /target positive:{data.outcomes[-1]}"
+        return f"{lead}. Check one class at a time: /target positive:{data.example_outcome}"
     if fit.separation != "none":
         return (
             f"{lead}, and separated data has none. /show view:compare tests how well it predicts."

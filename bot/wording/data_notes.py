@@ -229,5 +229,5 @@ def outcome_note(session: Session) -> str:
     return (
         f"With {len(data.classes)} classes this is softmax, and the others are compared with "
         f"{named(data.classes[0])}. For one class against the rest, "
-        f"use /target positive:{escape(data.outcomes[-1])}"
+        f"use /target positive:{escape(data.example_outcome)}"
     )

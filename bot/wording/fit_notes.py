@@ -159,9 +159,8 @@ def _remedy(data: Dataset, fit: Fit) -> str:
 def _softmax_cure(data: Dataset, fit: Fit) -> str:
     levels = [cause for cause in simple_causes(data, fit) if isinstance(cause, LopsidedLevel)]
     if not (levels and fit.standard_errors):  # more than levels is at fault
-        return (
-            f"For intervals, model one class against the rest: /target positive:{data.outcomes[-1]}"
-        )
+        example = data.example_outcome
+        return f"For intervals, model one class against the rest: /target positive:{example}"
     columns = listed(
         list(dict.fromkeys(data.table.short_name(level.column) for level in levels)), 3
     )

@@ -241,7 +241,13 @@ def test_a_stray_number_in_the_target_is_asked_about(stray):
     assert "in only row 13" in question(text, "y", "x").text
     mended = answered(text, "y", "x", "It means “1”").data
     assert (mended.outcomes, mended.train.labels.sum()) == (("0", "1"), 13)
+    (note,) = mended.table["y"].notes
+    assert note.endswith(" counts as 1, in 1 row.")
     assert answered(text, "y", "x", "It is missing").data.rows == 20
+    if float(stray) % 1:
+        assert "Another outcome" not in [a.label for a in question(text, "y", "x").answers]
+    else:
+        assert answered(text, "y", "x", "Another").data.example_outcome == "1"
 
 
 def test_among_more_classes_only_a_far_number_is_asked_about():
