@@ -135,8 +135,9 @@ class Models:
             after = _successor(before, seat.member, str(action), await work)
             after = replace(after, staff_undo=kind.is_shared and bool(action.staff_only))
             wording = asyncio.ensure_future(word(Change(kind, before, after)))
-            for _ in range(2):  # to word it, and to hand its picture over: that takes the longest
-                await asyncio.sleep(0)
+            if not self._queues[kind.room(seat.member)].has_waiting:
+                for _ in range(2):  # to plan its picture and hand it over: that takes the longest
+                    await asyncio.sleep(0)
             return after
 
         try:

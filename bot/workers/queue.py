@@ -63,6 +63,10 @@ class Queue:
     def is_busy(self) -> bool:
         return bool(self._running)
 
+    @property
+    def has_waiting(self) -> bool:
+        return bool(self._waiting)
+
     @contextlib.asynccontextmanager
     async def turn(self, cost: Cost = FREE) -> AsyncIterator[None]:
         leave = await self.enter(cost)
