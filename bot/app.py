@@ -35,7 +35,8 @@ from engine.recipe import Recipe
 from engine.session import Session
 
 # A first lesson's pictures: the plane, and the surface with its slope facing each way.
-OPENING = ["/train 1", "/surface", "/weights 3 3", "/weights 3 -3", "/weights -3 1"]
+SLOPES = ["3 3", "-1 3", "3 -3", "-3 1"]
+OPENING = ["/train 1", "/surface", *(f"/weights {slope}" for slope in SLOPES)]
 # Slow to import, so the code that needs them imports them late. A class should not wait for that.
 LATE_IMPORTS = ["scipy.linalg.blas", "scipy.optimize", "bot.exports.word"]
 SUGGESTING_LIMIT_S = 3  # later suggestions would not be shown

@@ -60,7 +60,6 @@ class Canvas:
         rgba = np.asarray(agg.buffer_rgba())  # type: ignore[no-untyped-call]
         # The live buffer, top row first, with each pixel's four bytes as one number.
         self.pixels: NDArray[np.uint32] = rgba.view(np.uint32)[:, :, 0]
-        self._scratch = np.empty((height, SIZE), np.uint32)  # fresh memory is slow to touch
         self.whole = self.clip = Box(0, 0, SIZE, height)
 
     def clear(self) -> None:
@@ -99,8 +98,7 @@ class Canvas:
         Translucent tiles, each blended by itself, would show their seams and take longer.
         """
         pixels = self.window(Box(0, max(bottom - 2, 0), SIZE, min(top + 2, self.whole.top)))
-        before = self._scratch[: len(pixels)]
-        before[:] = pixels
+        before = pixels.copy()
         yield
         for start in range(0, len(pixels), CACHED_ROWS):
             under, over = (rows[start : start + CACHED_ROWS] for rows in (before, pixels))

@@ -34,7 +34,7 @@ class Margins(NamedTuple):
 
 
 def margins_of(above: Pixels, below: Pixels) -> Margins:
-    indices, palette = indexed(np.vstack([above, below]), most=MARGIN_COLOURS)
+    indices, palette = indexed(np.vstack([above, below]), places=range(MARGIN_COLOURS))
     top, bottom = _scanlines(indices[: len(above)]), _scanlines(indices[len(above) :])
     packed = _deflated(top, MARGIN_EFFORT), _deflated(bottom, MARGIN_EFFORT, is_last=True)
     return Margins(bytes(top), bytes(bottom), *packed, palette)
@@ -42,12 +42,11 @@ def margins_of(above: Pixels, below: Pixels) -> Margins:
 
 def png(middle: Pixels, margins: Margins) -> bytes:
     """Put a PNG together from bands. Pillow's own writer takes twice as long, for a larger file."""
-    taken = len(margins.palette) // 3
-    indices, palette = indexed(middle, most=256 - taken)
-    rows = _scanlines(indices + np.uint8(taken))
-    half = len(rows) // 2
-    lower = _second_core.submit(_deflated, rows[half:], PNG_EFFORT, rows[:half][-WINDOW:])
-    upper, checksum = _deflated(rows[:half], PNG_EFFORT), 1
+    indices, palette = indexed(middle, places=range(len(margins.palette) // 3, 256))
+    rows = _scanlines(indices)
+    cut = len(rows) * 3 // 5  # the second core starts later, and most charts are busier below
+    lower = _second_core.submit(_deflated, rows[cut:], PNG_EFFORT, rows[:cut][-WINDOW:])
+    upper, checksum = _deflated(rows[:cut], PNG_EFFORT), 1
     for band in (margins.above, rows, margins.below):
         checksum = zlib_ng.adler32(band, checksum)
     bands = margins.packed_above, upper, lower.result(), margins.packed_below

@@ -18,14 +18,14 @@ LEVEL_OF_BYTE = np.digitize(np.arange(256), LEVEL_STARTS).astype(np.uint8).tobyt
 
 
 def indexed(
-    pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN, most: int = 256
+    pixels: Pixels, blends: int = 255, flat_run: int = FLAT_RUN, places: range = range(256)
 ) -> tuple[Bytes, bytes]:
-    """Return each pixel's place in the palette, and the palette. Place 0 is for transparency.
+    """Return each pixel's place in the palette, and the palette. The first is transparent.
 
     A chart is mostly runs of one colour, so the work is done once per run and not per pixel.
-    Only the blended pixels along edges are rounded, to at most `blends` of the `most` colours.
+    Only the blended pixels along edges are rounded, to at most `blends` of the `places`.
     """
-    line = pixels.ravel()
+    line, most = pixels.ravel(), len(places)
     is_bound = np.ones(len(line) + 1, bool)
     np.not_equal(line[1:], line[:-1], out=is_bound[1:-1])
     bounds = np.flatnonzero(is_bound)
@@ -41,10 +41,10 @@ def indexed(
     edges = np.flatnonzero(flat.take(indices) != colours)
     palette = _channels(flat)[:, :3].tobytes()
     if len(edges):
-        places, rounded = _pooled(colours.take(edges), min(blends, most - len(flat)))
-        indices[edges] = places + len(flat)
+        pools, rounded = _pooled(colours.take(edges), min(blends, most - len(flat)))
+        indices[edges] = pools + len(flat)
         palette += rounded.tobytes()
-    return np.repeat(indices, lengths).reshape(pixels.shape), palette
+    return np.repeat(indices + np.uint8(places.start), lengths).reshape(pixels.shape), palette
 
 
 def _commonest(colours: Pixels, lengths: Indices, most: int) -> Pixels:

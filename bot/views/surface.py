@@ -54,20 +54,19 @@ class Surface(Plane):
         xs, ys, scores = self.scores(session, MESH_POINTS)
         mesh = pairs(xs, ys[:, None], sigmoid(scores))
         sides = mesh, mesh.swapaxes(0, 1)  # of unequal length, where a condition adds a step
-        lines = np.concatenate([strokes(side[MESH_EVERY:-1:MESH_EVERY]) for side in sides])
         rim = np.concatenate([strokes(side[[0, -1]]) for side in sides])
-        sheet, hoops = field, []
-        if self.is_flat(session):  # the corners alone would cut across the curve of the rim
-            sheet = Terrain(xs[::4], ys[::4], scores[::4, ::4])
-        else:  # level lines give shape to the folds that the surface hides
+        # A plane's shades show its shape, but its corners alone would cut across the rim's curve.
+        sheet, wires = Terrain(xs[::4], ys[::4], scores[::4, ::4]), []
+        if not self.is_flat(session):  # lines give shape to the folds that the surface hides
+            lines = np.concatenate([strokes(side[MESH_EVERY:-1:MESH_EVERY]) for side in sides])
             hoops = [line for p in HOOPS for line in self.boundary(field, p, MESH, height=p)]
+            sheet, wires = field, [*hoops, Line(lines, MESH)]
         return [
             *others,
             *self.boundary(field, threshold, SHADOW),
             *self.judged(session),
             Bands(sheet, SHADE_LEVELS, theme.SURFACE_SHADES, lifted=True),
-            *hoops,
-            Line(lines, MESH),
+            *wires,
             Line(rim, RIM),
             *self.boundary(field, threshold, theme.BOUNDARY, height=threshold),
         ]
