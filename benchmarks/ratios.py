@@ -36,7 +36,8 @@ async def burst(person: Person) -> Timing:
     people = [person.classmate(channel=person.channel + n % 30) for n in range(300)]
     start = time.perf_counter()
     answers = await asyncio.gather(*map(turn, people))
-    return time.perf_counter() - start, answers[0]
+    seconds = time.perf_counter() - start
+    return seconds, sorted(answers, key=lambda answer: len(answer.image))[len(answers) // 2]
 
 
 async def animation(person: Person) -> Timing:
