@@ -52,7 +52,8 @@ def without_codes(column: Column) -> Column:
     if declared := declared_missing(column.answers):
         is_declared = np.isin(column.values, loose_values(declared))
         if is_declared.any():
-            note = missing_note(np.unique(column.values[is_declared]), int(is_declared.sum()))
+            found = [exact(value) for value in np.unique(column.values[is_declared]).tolist()]
+            note = recoding_note(listed(found, last="or"), "missing", int(is_declared.sum()))
             values = np.where(is_declared, np.nan, column.values)
             column = replace(column, values=values, notes=(*column.notes, note))
     if answers.NO_CODES in column.answers or not (codes := _far_codes(column.values)):
@@ -82,9 +83,8 @@ def doubt_codes(column: Column, codes: list[str], rows: int, others: str) -> Col
     return replace(column, doubt=doubt, choices=choices)
 
 
-def missing_note(values: Array, rows: int) -> str:
-    shown = listed([exact(value) for value in values.tolist()], last="or")
-    return f"{shown} counts as missing, in {count(rows, 'row')}."
+def recoding_note(written: str, meant: str, rows: int) -> str:
+    return f"{written} counts as {meant}, in {count(rows, 'row')}."
 
 
 def _far_codes(values: Array) -> list[float]:

@@ -6,18 +6,11 @@ import numpy as np
 
 from bot.tables import answers
 from bot.tables.cells import Cell, loose_values, plain_numbers, quoted
-from bot.tables.codes import without_codes
+from bot.tables.codes import recoding_note, without_codes
 from bot.tables.layout import Layout
 from bot.tables.questions import Hints
 from bot.tables.tally import Locate, Tally
-from bot.tables.text_columns import (
-    AS_CATEGORIES,
-    are_codes,
-    as_categories,
-    as_text,
-    as_ticks,
-    slip_note,
-)
+from bot.tables.text_columns import AS_CATEGORIES, are_codes, as_categories, as_text, as_ticks
 from bot.wording import count, exact
 from engine import numerals
 from engine.arrays import Array
@@ -60,7 +53,7 @@ def _finished(column: Column, cells: list[Cell], said: tuple[str, ...], has_comm
         return replace(column, answers=said)
     for typed, meant in map(loose_values, answers.slips(said)):
         is_slip = column.values == typed
-        notes = *column.notes, slip_note(exact(typed), exact(meant), int(is_slip.sum()))
+        notes = *column.notes, recoding_note(exact(typed), exact(meant), int(is_slip.sum()))
         column = replace(column, values=np.where(is_slip, meant, column.values), notes=notes)
     if np.fmin.reduce(column.values) == 1 == np.fmax.reduce(column.values):
         is_blank = np.array([not str(cell).strip() for cell in cells])

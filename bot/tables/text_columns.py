@@ -8,9 +8,8 @@ import numpy as np
 
 from bot.tables import answers, labels
 from bot.tables.cells import DASHES, loose_values, quoted, tidy
-from bot.tables.codes import declared_missing, doubt_codes, is_code
+from bot.tables.codes import declared_missing, doubt_codes, is_code, recoding_note
 from bot.tables.tally import MEASURE, Tally
-from bot.wording import count
 from engine import numerals
 from engine.arrays import Mask
 from engine.errors import Refusal, listed
@@ -38,7 +37,8 @@ def as_categories(tally: Tally) -> Column:
     for typed, meant in answers.slips(said):
         is_slip = [text.casefold() == typed.casefold() for text in texts]
         texts = [meant if slip else text for text, slip in zip(texts, is_slip, strict=True)]
-        notes.append(slip_note(quoted(typed), quoted(meant), int(tally.counts[is_slip].sum())))
+        rows = int(tally.counts[is_slip].sum())
+        notes.append(recoding_note(quoted(typed), quoted(meant), rows))
     if answers.SPELL_OUT in said:
         initials = {word[0]: word for word in labels.SPELLED_OUT if word in labels.keys_of(texts)}
         spelled = dict(zip(labels.keys_of(texts), texts, strict=True))
@@ -50,10 +50,6 @@ def as_categories(tally: Tally) -> Column:
         is_label |= np.array(texts) == label
     values, levels = labels.categories(texts, keys, tally.counts, is_label)
     return Column(tally.name, values[tally.codes], levels, notes=tuple(notes))
-
-
-def slip_note(typed: str, meant: str, rows: int) -> str:
-    return f"{typed} counts as {meant}, in {count(rows, 'row')}."
 
 
 def in_declared_order(column: Column, declared: Sequence[str]) -> Column:
