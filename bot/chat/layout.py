@@ -25,22 +25,21 @@ class Layout(ui.LayoutView):
     def __init__(self, reply: Reply, picture: Media | None) -> None:
         super().__init__(timeout=None)
         self.stop()  # so that discord.py keeps nothing in memory for it
-        parts: list[Json] = []
-        self._parts = parts
+        self._parts: list[Json] = []
         if reply.heading:
-            parts.append(_part(ComponentType.text_display, content=reply.heading))
+            self._parts.append(_part(ComponentType.text_display, content=reply.heading))
         if picture:
             item: Json = {"media": {"url": picture.url}}
             item |= {"description": picture.alt_text} if picture.alt_text else {}
-            parts.append(_part(ComponentType.media_gallery, items=[item]))
+            self._parts.append(_part(ComponentType.media_gallery, items=[item]))
         if reply.text:
             mark = {"id": STAYS} if reply.stays else {}
-            parts.append(_part(ComponentType.text_display, content=reply.text, **mark))
+            self._parts.append(_part(ComponentType.text_display, content=reply.text, **mark))
         for name, _ in reply.files:
-            parts.append(_part(ComponentType.file, file={"url": f"attachment://{name}"}))
+            self._parts.append(_part(ComponentType.file, file={"url": f"attachment://{name}"}))
         for row in filter(None, reply.rows):
             controls = [_menu(row)] if isinstance(row, Menu) else [*map(_button, row)]
-            parts.append(_part(ComponentType.action_row, components=controls))
+            self._parts.append(_part(ComponentType.action_row, components=controls))
 
     def to_components(self) -> list[Json]:
         return self._parts

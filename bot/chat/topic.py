@@ -14,7 +14,7 @@ from bot.chat.exchange import Exchange
 from bot.chat.gate import Gate
 from bot.chat.taps import update_model
 from bot.chat.updates import Boards
-from bot.replies.model_reply import listing_reply, model_reply, picture_of
+from bot.replies.model_reply import Planned, listing_reply, model_reply, picture_of
 from bot.replies.reply import Reply
 from bot.rooms.keys import Room
 from bot.rooms.kinds import KINDS, SANDBOX
@@ -23,7 +23,6 @@ from bot.rooms.seats import Seat, drop_waiting, sit
 from bot.rooms.store import Store
 from bot.views.catalogue import VIEWS
 from bot.views.listings import HISTORY_LINES, Look
-from bot.views.picture import Picture
 from bot.wording import lines
 from bot.workers.deadline import TIME_LIMIT_S
 from bot.workers.threads import compute, has_turn
@@ -240,7 +239,7 @@ class Topic(commands.Cog):
 
 
 async def _word(
-    seat: Seat, change: Change, command: Command | None, note: str, picture: Picture | None = None
+    seat: Seat, change: Change, command: Command | None, note: str, picture: Planned = ...
 ) -> Reply:
     word = partial(model_reply, seat, change, command, note, picture=picture)
     return await _quickest_way(word, command, change)

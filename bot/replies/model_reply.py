@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from types import EllipsisType
 
 from bot.actions.action import Command
 from bot.replies import buttons
@@ -22,6 +23,8 @@ from bot.wording.scores import FIGURES, Figure, score_lines
 from engine.session import Session
 
 log = logging.getLogger(__name__)
+
+Planned = Picture | EllipsisType | None  # ... until it is tried, and None if that failed
 
 NO_PICTURE = "-# The picture could not be drawn this time. `/show` tries again."
 NAME_WORDS, ACTION_WORDS = 3, 5  # with the room's label, a heading has 12 at most
@@ -43,7 +46,7 @@ def model_reply(
     command: Command | None = None,
     note: str = "",
     extra: Sequence[Button] = (),
-    picture: Picture | None = None,
+    picture: Planned = ...,
 ) -> Reply:
     """Describe a revision. The caller may add a `note`, `extra` and a planned `picture`."""
     kind, after, command = change.kind, change.after, command or Command()
@@ -109,14 +112,15 @@ def describe(
     note: str = "",
     in_lesson: bool = False,
     figures: Collection[Figure] = FIGURES,
-    picture: Picture | None = None,
+    picture: Planned = ...,
 ) -> Reply:
     """Give a model's picture and a few lines, after a command that made it from `before`.
 
     A lesson names the `figures` that it has taught. Any other view speaks for itself.
     """
     command = command or Command()
-    picture = picture or picture_of(command, before, after)
+    if picture is ...:
+        picture = picture_of(command, before, after)
     caption = picture.caption if picture else NO_PICTURE
     notes = lines(note, command.note(before or after, after))
     if command.reports_fit and after.fit:

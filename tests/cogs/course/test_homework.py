@@ -63,7 +63,7 @@ async def test_a_task_solved_after_the_due_time_makes_finished_work_late(
     for _ in range(4):
         step = await student.press(step, "Back")
     assert ("marks the homework late" in step.text) == (first == "A")
-    assert "marks the homework late" not in (await student.press(step, then)).text or late == "no"
+    assert ("marks the homework late" in (await student.press(step, then)).text) == (then == "C")
     assert marks(await teacher("/course report"))[student.id, "week3"]["late"] == late
     assert ("done, late" in (await student("/lesson")).text) == (late == "yes")
 
